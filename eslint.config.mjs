@@ -1,0 +1,59 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+const CHECKER = ['kube', 'access', 'admission', 'engine'];
+
+/** The workspace packages that each folder's source may import. Imports run one way. */
+const LAYERS = {
+  'packages/kube': [],
+  'packages/access': ['kube'],
+  'packages/admission': ['kube'],
+  'packages/engine': ['kube', 'access', 'admission'],
+  'packages/constructs': ['kube', 'access', 'admission'],
+  'policies/*': CHECKER,
+  'policies/all': ['engine', 'policy-*'],
+  'packages/testing': [...CHECKER, 'policy-*'],
+  'packages/cli': [...CHECKER, 'policy-*', 'testing'],
+  'apps/*': ['app-*'],
+};
+const USES_CDK8S = ['packages/constructs', 'apps/*'];
+
+function layer([folder, allowed]) {
+  const patterns = [
+    { group: ['@keelson/*', ...allowed.map((name) => `!@keelson/${name}`)], message: 'See docs/architecture.md.' },
+    { regex: '^(\\.\\./)+([\\w-]+/)+src(/|$)', message: 'Import another package by its name.' },
+  ];
+  if (!USES_CDK8S.includes(folder)) {
+    patterns.push({ regex: '^(cdk8s|constructs$|keelson$)', message: 'The checker works without cdk8s.' });
+  }
+  return { files: [`${folder}/src/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+}
+
+export default defineConfig(
+  { ignores: ['dist/', '.cache/', '**/.turbo/'] },
+  js.configs.recommended,
+  tseslint.configs.strict,
+  {
+    languageOptions: { globals: globals.node },
+    rules: {
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      '@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      // Heavy libraries load on first use, from synchronous code.
+      '@typescript-eslint/no-require-imports': 'off',
+    },
+  },
+  {
+    files: ['**/*.ts'],
+    ignores: ['**/test/**'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  {
+    files: ['**/test/**'],
+    languageOptions: { globals: globals.jest },
+    rules: { '@typescript-eslint/no-explicit-any': 'off', '@typescript-eslint/no-non-null-assertion': 'off' },
+  },
+  Object.entries(LAYERS).map(layer),
+);

@@ -1,0 +1,14 @@
+module.exports = {
+  testMatch: ['<rootDir>/**/test/**/*.test.ts'],
+  testPathIgnorePatterns: ['/node_modules/', '\\.cluster\\.test\\.ts$', '/templates/'],
+  modulePathIgnorePatterns: ['<rootDir>/dist/', '<rootDir>/.cache/'],
+  testTimeout: 60_000,
+  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'es2022', parser: { syntax: 'typescript' } } }] },
+  moduleNameMapper: {
+    '^keelson$': '<rootDir>/src/index.ts',
+    '^keelson/(\\w+)$': '<rootDir>/src/$1.ts',
+    '^@keelson/policy-(.+)$': '<rootDir>/policies/$1/src/index.ts',
+    '^@keelson/app-(.+)$': '<rootDir>/apps/$1/src/index.ts',
+    '^@keelson/(.+)$': '<rootDir>/packages/$1/src/index.ts',
+  },
+};

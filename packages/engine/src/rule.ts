@@ -1,0 +1,65 @@
+import type { Field } from '@keelson/kube';
+import type { Index } from './object-index';
+
+/** `error`: the cluster will refuse it, or something declared will fail. `warning`: dead, risky or likely wrong. */
+export type Severity = 'error' | 'warning';
+
+/** A place that is not in any object, such as a line of the usage file. */
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+/** A fault that a rule found. */
+export interface Violation<MessageId extends string = string> {
+  /** The field to change. It need not exist: the nearest one above it gives the line. */
+  readonly at: Field | Place;
+  readonly message: MessageId;
+  /** The values of the message's `{{placeholders}}`. */
+  readonly data?: Readonly<Record<string, string | number>>;
+  /** Default: the rule's remedy. */
+  readonly fix?: string;
+  /** Default: the rule's severity. */
+  readonly severity?: Severity;
+  /** Another place that has a part in it. */
+  readonly related?: Field | Place;
+}
+
+/** Something that a rule could not judge. */
+export interface NotJudged {
+  readonly at: Field | Place;
+  /** Why not, and what would let it. */
+  readonly unchecked: string;
+}
+
+/** Manifests that show a rule at work. The rule reference prints them. */
+export interface RuleExample {
+  /** YAML that raises the rule. */
+  readonly bad: string;
+  /** The same, mended. */
+  readonly good: string;
+  /** Default: the newest Kubernetes. */
+  readonly target?: string;
+  /** A usage file to check both against. Default: none. */
+  readonly usage?: string;
+}
+
+export interface Rule<MessageId extends string = string> {
+  /** `<policy>/<fault>`. */
+  readonly id: string;
+  readonly severity: Severity;
+  /** The fault, in one line. */
+  readonly summary: string;
+  /** The harm that it does, and when to switch the rule off. Markdown. */
+  readonly description?: string;
+  readonly remedy: string;
+  readonly messages: Readonly<Record<MessageId, string>>;
+  readonly example?: RuleExample;
+  check(index: Index): Iterable<Violation<NoInfer<MessageId>> | NotJudged>;
+}
+
+/** Ties the ids that `check` yields to the keys of `messages`. */
+export function defineRule<MessageId extends string>(rule: Rule<MessageId>): Rule<MessageId> {
+  return rule;
+}

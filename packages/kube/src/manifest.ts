@@ -1,0 +1,93 @@
+import { Field, type Path } from './field';
+
+/** A Kubernetes object as plain data. Nothing below these two keys is known to be well formed. */
+export interface KubeObject {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly [key: string]: unknown;
+}
+
+/** A place in a text. Both count from 1. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+/** The text that an object was read from. */
+export interface Source {
+  readonly file: string;
+  /** The position of `path`, or of the nearest field above it that exists. */
+  locate(path: Path): Position;
+}
+
+/** How an object that nobody wrote follows from one that somebody did, as a Deployment does from a CSV. */
+export interface Derivation {
+  readonly from: Manifest;
+  /** The field of `from` that decides `path` of the derived object. */
+  trace(path: Path): Path;
+}
+
+/** The core group is the empty string. */
+export function splitApiVersion(apiVersion: string): { group: string; version: string } {
+  const slash = apiVersion.indexOf('/');
+  return { group: apiVersion.slice(0, Math.max(slash, 0)), version: apiVersion.slice(slash + 1) };
+}
+
+/** An object, its identity and where it came from. */
+export class Manifest {
+  readonly apiVersion: string;
+  readonly group: string;
+  readonly version: string;
+  readonly kind: string;
+  /** `Deployment.apps`, or `Service` in the core group. */
+  readonly groupKind: string;
+  /** Empty when the object has none. */
+  readonly name: string;
+  readonly root: Field;
+
+  constructor(
+    readonly object: KubeObject,
+    readonly source: Source,
+    /** The namespace that it lands in, whether or not it names one. Undefined when it is cluster-scoped. */
+    readonly namespace: string | undefined,
+    readonly derivation?: Derivation,
+  ) {
+    this.apiVersion = object.apiVersion;
+    ({ group: this.group, version: this.version } = splitApiVersion(object.apiVersion));
+    this.kind = object.kind;
+    this.groupKind = this.group === '' ? this.kind : `${this.kind}.${this.group}`;
+    this.root = new Field(this, object);
+    this.name = this.get('metadata', 'name').string ?? '';
+  }
+
+  get(...path: Path): Field {
+    return this.root.get(...path);
+  }
+
+  label(key: string): Field {
+    return this.get('metadata', 'labels', key);
+  }
+
+  annotation(key: string): Field {
+    return this.get('metadata', 'annotations', key);
+  }
+
+  /** `Deployment tuning/manager`. */
+  toString(): string {
+    const name = this.name || this.get('metadata', 'generateName').string || '(unnamed)';
+    return `${this.kind} ${this.namespace === undefined ? '' : `${this.namespace}/`}${name}`;
+  }
+}
+
+/** The field that somebody wrote, for a field that may belong to a derived object. */
+export function writtenField(field: Field): Field {
+  const { derivation } = field.manifest;
+  return derivation ? writtenField(derivation.from.get(...derivation.trace(field.path))) : field;
+}
+
+/** Wraps an object that has no text, for the functions that take a manifest. */
+export function manifestOf(object: KubeObject): Manifest {
+  const source: Source = { file: '(generated)', locate: () => ({ line: 1, column: 1 }) };
+  const namespace = new Manifest(object, source, undefined).get('metadata', 'namespace').string;
+  return new Manifest(object, source, namespace);
+}

@@ -1,0 +1,46 @@
+import type { Field, Path } from './field';
+import type { Manifest } from './manifest';
+
+/** A pod, or the template for some, wherever it is written. */
+export interface Pod {
+  /** The object that holds it: a Pod, a Deployment, a CronJob. */
+  readonly workload: Manifest;
+  readonly namespace: string;
+  readonly metadata: Field;
+  readonly spec: Field;
+  /** Init, ordinary and ephemeral containers, in that order. */
+  readonly containers: readonly Field[];
+  readonly serviceAccount: string;
+}
+
+const TEMPLATE: Path = ['spec', 'template'];
+
+const TEMPLATE_PATHS: ReadonlyMap<string, Path> = new Map([
+  ['Pod', []],
+  ['PodTemplate', ['template']],
+  ['ReplicationController', TEMPLATE],
+  ['ReplicaSet.apps', TEMPLATE],
+  ['Deployment.apps', TEMPLATE],
+  ['StatefulSet.apps', TEMPLATE],
+  ['DaemonSet.apps', TEMPLATE],
+  ['Job.batch', TEMPLATE],
+  ['CronJob.batch', ['spec', 'jobTemplate', 'spec', 'template']],
+  ['DeploymentConfig.apps.openshift.io', TEMPLATE],
+  ['Rollout.argoproj.io', TEMPLATE],
+]);
+
+/** The pod in an object, if it holds one. Those in a CSV are found through `objectsOfCsv`. */
+export function podOf(workload: Manifest): Pod | undefined {
+  const path = TEMPLATE_PATHS.get(workload.groupKind);
+  if (path === undefined) return undefined;
+  const spec = workload.get(...path, 'spec');
+  if (!spec.isSet) return undefined;
+  return {
+    workload,
+    namespace: workload.namespace ?? 'default',
+    metadata: workload.get(...path, 'metadata'),
+    spec,
+    containers: ['initContainers', 'containers', 'ephemeralContainers'].flatMap((key) => spec.get(key).items()),
+    serviceAccount: spec.get('serviceAccountName').string || spec.get('serviceAccount').string || 'default',
+  };
+}

@@ -1,0 +1,35 @@
+import type { Target } from './target';
+
+export interface RenderedFile {
+  /** Below the variant's folder, with forward slashes: `manifests/role.tuning.manager.yaml`, `usage.yaml`. */
+  readonly path: string;
+  readonly content: string;
+  /** The path of the construct that made it. */
+  readonly construct?: string;
+}
+
+/** One variant of one app, as the bytes that would be written. */
+export interface Rendering {
+  readonly app: string;
+  readonly variant: string;
+  readonly target: Target;
+  readonly files: readonly RenderedFile[];
+  /** What the author should hear that is no fault. */
+  readonly notes: readonly string[];
+}
+
+export interface RenderOptions {
+  /** The values of `--context`. Default: none. */
+  readonly context?: Readonly<Record<string, string>>;
+}
+
+/** What `defineApp` returns. Plain enough that the command line and the matchers need no cdk8s to use it. */
+export interface RenderableApp {
+  readonly name: string;
+  readonly variants: readonly string[];
+  /** Throws one error that lists every fault in the declarations. */
+  render(variant: string, options?: RenderOptions): Rendering;
+}
+
+/** On a pod template: why the pod is looser than the restricted standard. */
+export const REASON_ANNOTATION = 'keelson.dev/loosened-because';

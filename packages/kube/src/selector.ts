@@ -1,0 +1,34 @@
+import type { Field } from './field';
+
+/** Whether a LabelSelector matches. An empty one matches everything, and so does an absent one. */
+export function selectorMatches(selector: Field, labels: ReadonlyMap<string, string>): boolean {
+  return (
+    labelsInclude(labels, selector.get('matchLabels').stringMap()) &&
+    selector
+      .get('matchExpressions')
+      .items()
+      .every((expression) => expressionMatches(expression, labels))
+  );
+}
+
+export function labelsInclude(labels: ReadonlyMap<string, string>, wanted: ReadonlyMap<string, string>): boolean {
+  for (const [key, value] of wanted) if (labels.get(key) !== value) return false;
+  return true;
+}
+
+function expressionMatches(expression: Field, labels: ReadonlyMap<string, string>): boolean {
+  const value = labels.get(expression.get('key').string ?? '');
+  const listed = value !== undefined && expression.get('values').strings().includes(value);
+  switch (expression.get('operator').string) {
+    case 'In':
+      return listed;
+    case 'NotIn':
+      return !listed;
+    case 'Exists':
+      return value !== undefined;
+    case 'DoesNotExist':
+      return value === undefined;
+    default:
+      return false;
+  }
+}

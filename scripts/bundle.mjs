@@ -1,0 +1,26 @@
+// Joins the workspaces into the one package that users install.
+import { cpSync } from 'node:fs';
+import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
+import manifest from '../package.json' with { type: 'json' };
+
+await build({
+  entryPoints: {
+    index: 'src/index.ts',
+    policy: 'src/policy.ts',
+    testing: 'src/testing.ts',
+    cli: 'packages/cli/src/main.ts',
+  },
+  outdir: 'dist/lib',
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  format: 'cjs',
+  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+  logLevel: 'warning',
+});
+
+// Data is read on demand from `../data`, which holds both in a workspace and here.
+for (const folder of globSync('{packages,policies}/*/data', { onlyDirectories: true })) {
+  cpSync(folder, 'dist/data', { recursive: true });
+}
