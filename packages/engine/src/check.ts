@@ -1,0 +1,78 @@
+import { compareText, messageOf, type Problem } from '@keelson/kube';
+import { buildIndex, type IndexOptions } from './build-index';
+import { findingOf, placeOf } from './finding';
+import type { Input } from './input';
+import type { Index } from './object-index';
+import type { Finding, Report, Unchecked } from './report';
+import type { NotJudged, Rule } from './rule';
+
+export interface CheckOptions extends IndexOptions {
+  readonly rules: readonly Rule[];
+}
+
+interface Tally {
+  readonly findings: Finding[];
+  readonly unchecked: Map<string, Unchecked>;
+  readonly problems: Problem[];
+}
+
+/** Runs the rules. Whatever goes wrong is in the report: this throws for nothing that is in the input. */
+export function check(input: Input, options: CheckOptions): Report {
+  const tally: Tally = { findings: [], unchecked: new Map(), problems: [...input.problems] };
+  if (input.documents.length === 0 && input.problems.length === 0) tally.problems.push(emptyInput(input));
+  const index = buildIndex(input.documents, options);
+  for (const rule of options.rules) runRule(rule, index, tally);
+
+  const findings = tally.findings.sort(compareFindings);
+  const unchecked = [...tally.unchecked.values()];
+  const errors = findings.filter((finding) => finding.severity === 'error').length;
+  const skipped = input.files.filter((file) => file.status === 'skipped').length;
+  return {
+    findings,
+    unchecked,
+    problems: tally.problems,
+    notes: index.catalog.note === undefined ? [] : [index.catalog.note],
+    summary: {
+      files: input.files.length - skipped,
+      objects: input.documents.length,
+      errors,
+      warnings: findings.length - errors,
+      waived: 0,
+      unchecked: unchecked.reduce((sum, { count }) => sum + count, 0),
+      skipped,
+    },
+  };
+}
+
+function runRule(rule: Rule, index: Index, tally: Tally): void {
+  try {
+    for (const result of rule.check(index)) {
+      if ('unchecked' in result) countUnchecked(rule, result, tally.unchecked);
+      else tally.findings.push(findingOf(rule, result));
+    }
+  } catch (error) {
+    tally.problems.push({
+      where: `rule ${rule.id}`,
+      message: `the rule failed, so its findings are incomplete: ${messageOf(error)}`,
+      fix: 'report this to the author of the rule',
+    });
+  }
+}
+
+function countUnchecked(rule: Rule, { at, unchecked: reason }: NotJudged, counts: Map<string, Unchecked>): void {
+  const key = `${rule.id}\0${reason}`;
+  const earlier = counts.get(key) ?? { rule: rule.id, reason, count: 0, ...placeOf(at) };
+  counts.set(key, { ...earlier, count: earlier.count + 1 });
+}
+
+function compareFindings(a: Finding, b: Finding): number {
+  return compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.rule, b.rule);
+}
+
+function emptyInput({ files }: Input): Problem {
+  return {
+    ...(files.length === 1 && { where: files[0]?.path }),
+    message: `the input holds no Kubernetes objects (${files.length} ${files.length === 1 ? 'file' : 'files'} seen)`,
+    fix: 'check the path, or that the command piped in printed its manifests',
+  };
+}

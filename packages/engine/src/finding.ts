@@ -1,0 +1,45 @@
+import { Field, formatPath, type Manifest, podOf, writtenField } from '@keelson/kube';
+import type { Finding, ObjectReference } from './report';
+import type { Place, Rule, Violation } from './rule';
+
+export function placeOf(at: Field | Place): Place {
+  if (!(at instanceof Field)) return { file: at.file, line: at.line, column: at.column };
+  const { manifest, path } = writtenField(at);
+  return { file: manifest.source.file, ...manifest.source.locate(path) };
+}
+
+export function findingOf(rule: Rule, violation: Violation): Finding {
+  const { at, related } = violation;
+  return {
+    rule: rule.id,
+    severity: violation.severity ?? rule.severity,
+    message: messageOf(rule, violation),
+    fix: violation.fix ?? rule.remedy,
+    ...placeOf(at),
+    ...(at instanceof Field ? subjectOf(at) : { path: '' }),
+    ...(related && { related: placeOf(related) }),
+  };
+}
+
+function subjectOf(at: Field): Pick<Finding, 'path' | 'object' | 'workload'> {
+  const written = writtenField(at);
+  const isInnerWorkload = at.manifest.derivation !== undefined && podOf(at.manifest) !== undefined;
+  return {
+    path: formatPath(written.path),
+    object: referenceTo(written.manifest),
+    ...(isInnerWorkload && { workload: at.manifest.name }),
+  };
+}
+
+function referenceTo({ apiVersion, kind, namespace, name }: Manifest): ObjectReference {
+  return { apiVersion, kind, ...(namespace !== undefined && { namespace }), name };
+}
+
+function messageOf(rule: Rule, { message, data = {} }: Violation): string {
+  const template = rule.messages[message];
+  if (template === undefined) throw new Error(`it has no message "${message}"`);
+  return template.replace(/\{\{\s*(\w+)\s*\}\}/g, (_, key: string) => {
+    if (data[key] === undefined) throw new Error(`its message "${message}" got no value for {{${key}}}`);
+    return String(data[key]);
+  });
+}

@@ -1,0 +1,83 @@
+import { Rbac, type Usage } from '@keelson/access';
+import type { PodSecurityLevel } from '@keelson/admission';
+import {
+  type ApiCatalog,
+  ensure,
+  groupBy,
+  type Manifest,
+  objectsOfCsv,
+  type Pod,
+  podOf,
+  type Target,
+} from '@keelson/kube';
+
+/** How a run was asked for. */
+export interface Settings {
+  readonly target: Target;
+  /** `synth` holds its own output to a higher standard than `check` holds other people's. */
+  readonly mode: 'check' | 'synth';
+  /** Overrides the labels of every namespace. */
+  readonly podSecurity?: { readonly level: PodSecurityLevel; readonly minor?: number };
+  readonly usage?: Usage;
+}
+
+/** The objects that are judged together, with the look-ups that rules share. */
+export class Index {
+  /** The objects as written. */
+  readonly manifests: readonly Manifest[];
+  /** Those, and the objects that OLM would make from each CSV. */
+  readonly objects: readonly Manifest[];
+  readonly pods: readonly Pod[];
+
+  private readonly byKind: ReadonlyMap<string, readonly Manifest[]>;
+  private readonly byIdentity = new Map<string, Manifest>();
+  private readonly memos = new Map<unknown, unknown>();
+
+  constructor(
+    manifests: readonly Manifest[],
+    /** What the target serves, and the CRDs in the input. */
+    readonly catalog: ApiCatalog,
+    readonly settings: Settings,
+  ) {
+    this.manifests = manifests;
+    this.objects = manifests.flatMap((manifest) => [manifest, ...objectsOfCsv(manifest)]);
+    this.pods = this.objects.flatMap((object) => podOf(object) ?? []);
+    this.byKind = groupBy(this.objects, (object) => object.groupKind);
+    for (const object of this.objects) {
+      const key = identity(object.groupKind, object.name, object.namespace);
+      if (!object.derivation || !this.byIdentity.has(key)) this.byIdentity.set(key, object);
+    }
+  }
+
+  get target(): Target {
+    return this.settings.target;
+  }
+
+  /** Who may do what, by these objects and the target's built-in roles. */
+  get rbac(): Rbac {
+    return this.memo(buildRbac);
+  }
+
+  /** `groupKind` is written like `Deployment.apps`, or `Service` in the core group. */
+  ofKind(groupKind: string): readonly Manifest[] {
+    return this.byKind.get(groupKind) ?? [];
+  }
+
+  /** Leave `namespace` out for a cluster-scoped object. */
+  find(groupKind: string, name: string, namespace?: string): Manifest | undefined {
+    return this.byIdentity.get(identity(groupKind, name, namespace));
+  }
+
+  /** The result of `compute`, worked out once for all the rules that pass the same function. */
+  memo<T>(compute: (index: Index) => T): T {
+    return ensure(this.memos, compute, () => compute(this)) as T;
+  }
+}
+
+function buildRbac(index: Index): Rbac {
+  return new Rbac(index.objects, index.catalog);
+}
+
+function identity(groupKind: string, name: string, namespace = ''): string {
+  return `${groupKind}\0${namespace}\0${name}`;
+}

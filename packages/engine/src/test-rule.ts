@@ -1,0 +1,88 @@
+import assert from 'node:assert/strict';
+import { parseUsage } from '@keelson/access';
+import { InputError, parseTarget } from '@keelson/kube';
+import { buildIndex } from './build-index';
+import { findingOf } from './finding';
+import { readTexts } from './input';
+import type { Rule, Severity } from './rule';
+
+export interface RuleCase {
+  readonly name: string;
+  /** The manifests: one text, or texts by file name. */
+  readonly yaml: string | Readonly<Record<string, string>>;
+  /** Default: the newest Kubernetes. */
+  readonly target?: string;
+  /** The text of a usage file. Default: none. */
+  readonly usage?: string;
+  /** How many things the rule must say that it could not judge. Default: any number. */
+  readonly unchecked?: number;
+}
+
+/** Only the keys that are given are compared. */
+export interface ExpectedFinding<MessageId extends string = string> {
+  readonly message: MessageId;
+  readonly path?: string;
+  readonly line?: number;
+  readonly severity?: Severity;
+  /** Words that the message or the fix must hold. */
+  readonly mentions?: readonly string[];
+}
+
+export interface RuleCases<MessageId extends string = string> {
+  readonly valid: readonly RuleCase[];
+  readonly invalid: readonly (RuleCase & { readonly expect: readonly ExpectedFinding<MessageId>[] })[];
+}
+
+type Register = (name: string, body: () => void) => void;
+
+/** Registers a test for each case, and for the rule's own example, with the test runner's global `test`. */
+export function testRule<MessageId extends string>(rule: Rule<MessageId>, cases: RuleCases<NoInfer<MessageId>>): void {
+  const register = (globalThis as { test?: Register }).test ?? (require('node:test') as Register);
+  for (const testCase of cases.valid) {
+    register(`${rule.id} accepts ${testCase.name}`, () => assertFindings(rule, testCase, []));
+  }
+  for (const testCase of cases.invalid) {
+    register(`${rule.id} flags ${testCase.name}`, () => {
+      assert.ok(testCase.expect.length > 0, 'an invalid case must expect a finding');
+      assertFindings(rule, testCase, testCase.expect);
+    });
+  }
+  const { example } = rule;
+  if (example === undefined) return;
+  register(`${rule.id} flags its bad example and accepts its good one`, () => {
+    assert.ok(findingsOf(rule, { ...example, name: 'bad', yaml: example.bad }).length > 0, 'the bad example passes');
+    assertFindings(rule, { ...example, name: 'good', yaml: example.good }, []);
+  });
+}
+
+interface SeenFinding extends Required<Omit<ExpectedFinding, 'mentions'>> {
+  readonly text: string;
+}
+
+function assertFindings(rule: Rule, testCase: RuleCase, expected: readonly ExpectedFinding[]): void {
+  const seen = findingsOf(rule, testCase);
+  const shown = `the rule found ${JSON.stringify(seen, null, 2)}`;
+  assert.equal(seen.length, expected.length, `expected ${expected.length} findings, but ${shown}`);
+  expected.forEach(({ mentions = [], ...wanted }, position) => {
+    const finding = seen[position];
+    assert.deepEqual(finding, { ...finding, ...wanted });
+    for (const words of mentions) assert.ok(finding?.text.includes(words), `expected "${words}", but ${shown}`);
+  });
+}
+
+function findingsOf(rule: Rule, { yaml, target, usage, unchecked }: RuleCase): SeenFinding[] {
+  const texts = typeof yaml === 'string' ? { 'input.yaml': yaml } : yaml;
+  const input = readTexts(Object.entries(texts).map(([path, content]) => ({ path, content })));
+  if (input.problems.length > 0) throw new InputError(input.problems);
+  const index = buildIndex(input.documents, {
+    target: target === undefined ? undefined : parseTarget(target),
+    usage: usage === undefined ? undefined : parseUsage(usage, 'usage.yaml'),
+  });
+  const results = [...rule.check(index)];
+  const violations = results.filter((result) => 'message' in result);
+  if (unchecked !== undefined) assert.equal(results.length - violations.length, unchecked, 'things left unchecked');
+  return violations.map((violation) => {
+    const { path, line, severity, message, fix } = findingOf(rule, violation);
+    return { message: violation.message, path, line, severity, text: `${message}\n${fix}` };
+  });
+}
