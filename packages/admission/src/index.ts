@@ -1,0 +1,3 @@
+export type { PodSecurityControl, PodSecurityViolation } from './pod-security/control';
+export * from './pod-security/evaluate';
+export * from './pod-security/levels';
