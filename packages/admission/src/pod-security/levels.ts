@@ -12,7 +12,9 @@ export interface PodSecurityStandard {
   readonly minor?: number;
 }
 
-export type PodSecurityMode = 'enforce' | 'warn' | 'audit';
+export const POD_SECURITY_MODES = ['enforce', 'warn', 'audit'] as const;
+
+export type PodSecurityMode = (typeof POD_SECURITY_MODES)[number];
 
 /** What a Namespace asks for in one mode. */
 export interface LabelledStandard extends PodSecurityStandard {

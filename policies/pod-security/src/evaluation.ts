@@ -1,0 +1,84 @@
+import {
+  labelledStandard,
+  POD_SECURITY_MODES,
+  type PodSecurityControl,
+  type PodSecurityLevel,
+  type PodSecurityViolation,
+  podSecurityViolations,
+} from '@keelson/admission';
+import type { Index, Violation } from '@keelson/engine';
+import { ensure, type Field, formatPath, type Pod } from '@keelson/kube';
+
+/** Who asks for a standard: the run, a label of the Namespace, or nobody. */
+export type Asker = 'requested' | 'enforced' | 'advised' | 'unset';
+
+interface Demand {
+  readonly asker: Asker;
+  readonly level: PodSecurityLevel;
+  readonly minor: number;
+  readonly label?: Field;
+}
+
+export interface Evaluation {
+  readonly byControl: ReadonlyMap<PodSecurityControl, readonly Violation<Asker>[]>;
+  /** The pods that miss restricted, whatever is asked of them. */
+  readonly belowRestricted: ReadonlyMap<Pod, readonly PodSecurityViolation[]>;
+}
+
+/** Judges every pod for all the rules at once. Call it through `index.memo`. */
+export function evaluatePods(index: Index): Evaluation {
+  const byControl = new Map<PodSecurityControl, Violation<Asker>[]>();
+  const belowRestricted = new Map<Pod, PodSecurityViolation[]>();
+  const demandsByNamespace = new Map<string, Demand[]>();
+  const currentMinor = minorOfRun(index);
+
+  for (const pod of index.pods) {
+    const restricted = podSecurityViolations(pod, 'restricted', currentMinor);
+    if (restricted.length > 0) belowRestricted.set(pod, restricted);
+
+    const reported = new Set<string>();
+    for (const demand of ensure(demandsByNamespace, pod.namespace, () => demandsOn(pod.namespace, index))) {
+      const isKnown = demand.level === 'restricted' && demand.minor === currentMinor;
+      for (const violation of isKnown ? restricted : podSecurityViolations(pod, demand.level, demand.minor)) {
+        const path = formatPath(violation.field.path);
+        if (reported.has(path)) continue;
+        reported.add(path);
+        ensure(byControl, violation.control, () => []).push(describe(violation, demand, pod));
+      }
+    }
+  }
+  return { byControl, belowRestricted };
+}
+
+/** A version given to the run holds even when it is ahead of the target, so that a team can prepare for an upgrade. */
+function minorOfRun(index: Index): number {
+  return index.settings.podSecurity?.minor ?? index.target.kubernetesMinor;
+}
+
+/** The enforced standard comes first, so that a field which breaks several is reported as an error. */
+function demandsOn(name: string, index: Index): Demand[] {
+  const latest = minorOfRun(index);
+  const { podSecurity } = index.settings;
+  if (podSecurity) return [{ asker: 'requested', level: podSecurity.level, minor: latest }];
+
+  const namespace = index.find('Namespace', name);
+  const labelled = POD_SECURITY_MODES.flatMap((mode): Demand[] => {
+    const standard = namespace && labelledStandard(namespace, mode);
+    if (!standard) return [];
+    // A server reads a version that is ahead of it as its own.
+    const minor = Math.min(standard.minor ?? latest, latest);
+    return [{ ...standard, minor, asker: mode === 'enforce' ? 'enforced' : 'advised' }];
+  });
+  return labelled.length > 0 ? labelled : [{ asker: 'unset', level: 'restricted', minor: latest }];
+}
+
+function describe({ field, detail, fix }: PodSecurityViolation, demand: Demand, pod: Pod): Violation<Asker> {
+  return {
+    at: field,
+    message: demand.asker,
+    data: { detail, standard: `${demand.level}:v1.${demand.minor}`, namespace: pod.namespace },
+    fix,
+    severity: demand.asker === 'requested' || demand.asker === 'enforced' ? 'error' : 'warning',
+    related: demand.label,
+  };
+}

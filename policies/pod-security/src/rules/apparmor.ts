@@ -1,0 +1,14 @@
+import { controlRule } from '../control-rule';
+import { examplePod } from '../example-pod';
+
+export const apparmor = controlRule('apparmor', {
+  summary: 'a pod switches AppArmor off',
+  description:
+    'An unconfined container loses the limits that the runtime puts on mounts and on writes to `/proc` and ' +
+    '`/sys`. Baseline forbids it, both in `appArmorProfile` and in the older annotation.',
+  remedy: 'use the RuntimeDefault profile or a Localhost one',
+  example: {
+    bad: examplePod({ container: 'securityContext: { appArmorProfile: { type: Unconfined } }' }),
+    good: examplePod({ container: 'securityContext: { appArmorProfile: { type: RuntimeDefault } }' }),
+  },
+});

@@ -1,0 +1,14 @@
+import { controlRule } from '../control-rule';
+import { examplePod } from '../example-pod';
+
+export const hostPorts = controlRule('host-ports', {
+  summary: 'a container takes a port of the node',
+  description:
+    "A host port is open on the node's own address. Baseline forbids it. Under `hostNetwork`, every container " +
+    'port is a host port.',
+  remedy: 'remove hostPort, and reach the pod through a Service',
+  example: {
+    bad: examplePod({ container: 'ports: [{ containerPort: 8080, hostPort: 80 }]' }),
+    good: examplePod({ container: 'ports: [{ containerPort: 8080 }]' }),
+  },
+});

@@ -1,0 +1,14 @@
+import { controlRule } from '../control-rule';
+import { examplePod } from '../example-pod';
+
+export const hostProcess = controlRule('host-process', {
+  summary: 'a pod runs as a Windows host process',
+  description:
+    'A host process container has the run of its Windows node, as a privileged one does on Linux. Baseline ' +
+    'forbids it.',
+  remedy: 'remove windowsOptions.hostProcess',
+  example: {
+    bad: examplePod({ spec: 'securityContext: { windowsOptions: { hostProcess: true } }' }),
+    good: examplePod(),
+  },
+});

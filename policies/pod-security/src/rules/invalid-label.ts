@@ -1,0 +1,49 @@
+import {
+  isPodSecurityLevel,
+  isPodSecurityVersion,
+  POD_SECURITY_LABEL_PREFIX,
+  POD_SECURITY_LEVELS,
+  POD_SECURITY_MODES,
+} from '@keelson/admission';
+import { defineRule } from '@keelson/engine';
+import { didYouMean } from '@keelson/kube';
+
+function exampleNamespace(level: string): string {
+  return `apiVersion: v1
+kind: Namespace
+metadata:
+  name: demo
+  labels:
+    ${POD_SECURITY_LABEL_PREFIX}enforce: ${level}
+`;
+}
+
+export const invalidLabel = defineRule({
+  id: 'pod-security/invalid-label',
+  severity: 'error',
+  summary: 'a Pod Security label of a Namespace holds no level or version',
+  description:
+    'The API server refuses to create such a Namespace. Where one exists already, it enforces restricted in place ' +
+    'of a malformed level, and the latest version in place of a malformed version.',
+  remedy: `set a level to one of ${POD_SECURITY_LEVELS.join(', ')}, and a version to latest or one like v1.30`,
+  messages: {
+    level: 'unknown pod security level {{value}}{{hint}}',
+    version: 'unknown pod security version {{value}}',
+  },
+  example: { bad: exampleNamespace('Baseline'), good: exampleNamespace('baseline') },
+  *check(index) {
+    for (const namespace of index.ofKind('Namespace')) {
+      for (const mode of POD_SECURITY_MODES) {
+        const level = namespace.label(POD_SECURITY_LABEL_PREFIX + mode);
+        if (level.isSet && !isPodSecurityLevel(level.value)) {
+          const hint = didYouMean(level.string ?? '', POD_SECURITY_LEVELS);
+          yield { at: level, message: 'level', data: { value: JSON.stringify(level.value), hint } };
+        }
+        const version = namespace.label(`${POD_SECURITY_LABEL_PREFIX}${mode}-version`);
+        if (version.isSet && !isPodSecurityVersion(version.value)) {
+          yield { at: version, message: 'version', data: { value: JSON.stringify(version.value) } };
+        }
+      }
+    }
+  },
+});

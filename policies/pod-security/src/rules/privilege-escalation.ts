@@ -1,0 +1,14 @@
+import { controlRule } from '../control-rule';
+import { examplePod } from '../example-pod';
+
+export const privilegeEscalation = controlRule('privilege-escalation', {
+  summary: 'a container can gain privileges after it starts',
+  description:
+    'Unless `allowPrivilegeEscalation` is false, a setuid program in the image can become root. Restricted asks ' +
+    'for it on every container; the pod has no such field.',
+  remedy: 'set securityContext.allowPrivilegeEscalation to false on every container',
+  example: {
+    bad: examplePod(),
+    good: examplePod({ container: 'securityContext: { allowPrivilegeEscalation: false }' }),
+  },
+});

@@ -1,0 +1,14 @@
+import { controlRule } from '../control-rule';
+import { examplePod } from '../example-pod';
+
+export const selinux = controlRule('selinux', {
+  summary: 'a pod picks an SELinux user, role or unconfined type',
+  description:
+    'A type such as `spc_t` frees a container from SELinux. Baseline allows only the container types, and no user ' +
+    'or role. Any level is allowed.',
+  remedy: 'remove the user, role and type from seLinuxOptions',
+  example: {
+    bad: examplePod({ spec: 'securityContext: { seLinuxOptions: { type: spc_t } }' }),
+    good: examplePod({ spec: 'securityContext: { seLinuxOptions: { type: container_t } }' }),
+  },
+});

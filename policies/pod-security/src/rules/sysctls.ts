@@ -1,0 +1,14 @@
+import { controlRule } from '../control-rule';
+import { examplePod } from '../example-pod';
+
+export const sysctls = controlRule('sysctls', {
+  summary: 'a pod sets a sysctl that is not known to be safe',
+  description:
+    'An unsafe sysctl can affect the other pods of the node. Baseline allows a short list, which grows with the ' +
+    'version.',
+  remedy: 'remove the sysctl, or set it on the node',
+  example: {
+    bad: examplePod({ spec: 'securityContext: { sysctls: [{ name: kernel.msgmax, value: "65536" }] }' }),
+    good: examplePod({ spec: 'securityContext: { sysctls: [{ name: net.ipv4.tcp_syncookies, value: "1" }] }' }),
+  },
+});

@@ -1,0 +1,36 @@
+import { defineRule } from '@keelson/engine';
+import { REASON_ANNOTATION, sortedUnique } from '@keelson/kube';
+import { evaluatePods } from '../evaluation';
+import { examplePod } from '../example-pod';
+
+export const unexplained = defineRule({
+  id: 'pod-security/unexplained',
+  severity: 'warning',
+  summary: 'a pod is looser than restricted and does not say why',
+  description:
+    'A namespace that is labelled privileged for one agent admits anything from its neighbours too. This rule ' +
+    "holds each pod to restricted, whatever the namespace's label, until its template states a reason. It is an " +
+    'error under `synth`. Switch it off for charts that you cannot annotate.',
+  remedy: `meet the restricted standard, or give the reason in the pod's ${REASON_ANNOTATION} annotation`,
+  messages: { noReason: 'the pod is looser than restricted ({{controls}}) and states no reason' },
+  example: {
+    bad: examplePod({ spec: 'hostPID: true' }),
+    good: examplePod({
+      metadata: `annotations: { ${REASON_ANNOTATION}: it watches the processes of the node }`,
+      spec: 'hostPID: true',
+    }),
+  },
+  *check(index) {
+    for (const [pod, violations] of index.memo(evaluatePods).belowRestricted) {
+      const reason = pod.metadata.get('annotations', REASON_ANNOTATION);
+      if (reason.string?.trim()) continue;
+      yield {
+        at: reason,
+        message: 'noReason',
+        data: { controls: sortedUnique(violations.map(({ control }) => control)).join(', ') },
+        severity: index.settings.mode === 'synth' ? 'error' : 'warning',
+        related: violations[0]?.field,
+      };
+    }
+  },
+});

@@ -1,0 +1,81 @@
+// Judges Keelson against public data: npm run conformance -- SHARED [SUITE...]
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { didYouMean, ensure, InputError, messageOf } from '@keelson/kube';
+import { podSecurityFixtures } from './pod-security-fixtures';
+import { restrictedVerdicts } from './restricted-verdicts';
+import type { Suite, SuiteContext } from './suite';
+
+const SUITES = new Map<string, Suite>([
+  ['pod-security-fixtures', podSecurityFixtures],
+  ['restricted-verdicts', restrictedVerdicts],
+]);
+
+const MISSES_SHOWN = 20;
+
+async function main([folder, ...names]: readonly string[]): Promise<boolean> {
+  const shared = sharedFolder(folder);
+  const suites = suitesNamed(names);
+  const scratch = mkdtempSync(join(tmpdir(), 'keelson-conformance-'));
+  const unpacked = new Map<string, string>();
+  const data = (archive: string): string => ensure(unpacked, archive, () => unpack(shared, archive, scratch));
+  try {
+    const verdicts: boolean[] = [];
+    for (const [name, suite] of suites) verdicts.push(await run(name, suite, { shared, data }));
+    return verdicts.every(Boolean);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function sharedFolder(folder: string | undefined): string {
+  const fix = 'run npm run conformance -- SHARED [SUITE...], where SHARED holds data/*.tar.xz';
+  if (folder === undefined) throw new InputError({ message: 'no folder was given', fix });
+  const shared = resolve(folder);
+  if (!existsSync(join(shared, 'data'))) throw new InputError({ where: shared, message: 'it has no data folder', fix });
+  return shared;
+}
+
+function suitesNamed(names: readonly string[]): [string, Suite][] {
+  const problems = names
+    .filter((name) => !SUITES.has(name))
+    .map((name) => ({
+      message: `unknown suite "${name}"${didYouMean(name, SUITES.keys())}`,
+      fix: `name any of ${[...SUITES.keys()].join(', ')}`,
+    }));
+  if (problems.length > 0) throw new InputError(problems);
+  return [...SUITES].filter(([name]) => names.length === 0 || names.includes(name));
+}
+
+function unpack(shared: string, archive: string, scratch: string): string {
+  const file = join(shared, 'data', `${archive}.tar.xz`);
+  if (!existsSync(file)) throw new InputError({ where: file, message: 'the archive is missing' });
+  execFileSync('tar', ['-xJf', file, '-C', scratch]);
+  return join(scratch, archive);
+}
+
+/** A suite that throws fails alone, so that the others still report. */
+async function run(name: string, suite: Suite, context: SuiteContext): Promise<boolean> {
+  try {
+    const { passed, total, misses } = await suite(context);
+    console.log(`${name}: ${passed} of ${total}`);
+    for (const miss of misses.slice(0, MISSES_SHOWN)) console.log(`  ${miss}`);
+    if (misses.length > MISSES_SHOWN) console.log(`  and ${misses.length - MISSES_SHOWN} more`);
+    return total > 0 && passed === total && misses.length === 0;
+  } catch (error) {
+    console.error(`${name}: could not run: ${messageOf(error)}`);
+    return false;
+  }
+}
+
+main(process.argv.slice(2)).then(
+  (isConformant) => {
+    process.exitCode = isConformant ? 0 : 1;
+  },
+  (error: unknown) => {
+    console.error(messageOf(error));
+    process.exitCode = 1;
+  },
+);

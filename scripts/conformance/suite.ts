@@ -1,0 +1,17 @@
+/** Where a suite finds its inputs. */
+export interface SuiteContext {
+  /** The shared folder, which holds `data/` and `cases/`. */
+  readonly shared: string;
+  /** The folder that `data/<archive>.tar.xz` was unpacked to. Throws if there is no such archive. */
+  data(archive: string): string;
+}
+
+export interface SuiteResult {
+  /** How many cases there must be. State it in the suite, so that data which has gone missing cannot pass. */
+  readonly total: number;
+  readonly passed: number;
+  /** A line for each case that went wrong. */
+  readonly misses: readonly string[];
+}
+
+export type Suite = (context: SuiteContext) => Promise<SuiteResult>;
