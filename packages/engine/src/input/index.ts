@@ -1,0 +1,2 @@
+export type { Input, InputDocument, InputFile } from './input';
+export { readInput, type ReadInputOptions, readTexts } from './read';

@@ -1,0 +1,103 @@
+import {
+  decodeText,
+  fileError,
+  isInputError,
+  type Problem,
+  readFileBytes,
+  readYaml,
+  type YamlDocument,
+} from '@keelson/kube';
+import type { Input } from './input';
+import { collectObjects } from './objects';
+import { isDataFile, isMeantAsObject, mayBeManifestText } from './recognise';
+import { blameTemplate } from './template';
+import { type FoundFile, Walker } from './walk';
+
+const STDIN = '<stdin>';
+
+export interface ReadInputOptions {
+  /** Gives the bytes for `-`. By default, the process's standard input. */
+  readonly stdin?: () => Uint8Array;
+  /** What relative paths start from. By default, the working directory. */
+  readonly cwd?: string;
+}
+
+type Origin = Pick<FoundFile, 'path' | 'bytes' | 'named'>;
+
+/** Reads files, folders and `-`. Bad input never throws: it becomes a problem, and the rest still loads. */
+export function readInput(paths: readonly string[], options: ReadInputOptions = {}): Input {
+  const input: Input = { documents: [], files: [], problems: [] };
+  const walker = new Walker(options.cwd ?? process.cwd());
+  // Everything is found first, because a later path may name a file of an earlier folder.
+  const found = [...new Set(paths)].flatMap((path): (FoundFile | '-')[] => (path === '-' ? [path] : walker.walk(path)));
+  for (const file of found) {
+    if (file === '-') {
+      addBytes(input, { path: STDIN, bytes: 0, named: true }, options.stdin ?? (() => readFileBytes(0, STDIN)));
+    } else if (!file.named && !file.isFolder && !(file.regular && isDataFile(file.path))) {
+      addSkipped(input, file);
+    } else if (file.error) {
+      addBroken(input, file, fileError(file.error, file.path).problems);
+    } else {
+      addBytes(input, file, () => readFileBytes(file.realPath, file.path));
+    }
+  }
+  return input;
+}
+
+/** Reads texts as if they were the files of a folder, except that one with no extension is read too. */
+export function readTexts(files: readonly { readonly path: string; readonly content: string }[]): Input {
+  const input: Input = { documents: [], files: [], problems: [] };
+  for (const { path, content } of files) {
+    const origin = { path, bytes: Buffer.byteLength(content), named: false };
+    if (isDataFile(path) || !/\.\w+$/.test(path)) addText(input, origin, content);
+    else addSkipped(input, origin);
+  }
+  return input;
+}
+
+function addBytes(input: Input, origin: Origin, read: () => Uint8Array): void {
+  let bytes: Uint8Array;
+  let text: string;
+  try {
+    bytes = read();
+    text = decodeText(bytes, origin.path);
+  } catch (error) {
+    return addBroken(input, origin, fileError(error, origin.path).problems);
+  }
+  addText(input, { ...origin, bytes: bytes.length }, text);
+}
+
+function addText(input: Input, origin: Origin, text: string): void {
+  const { path, bytes, named } = origin;
+  let values: YamlDocument[];
+  try {
+    values = readYaml(text, path);
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    if (!named && !mayBeManifestText(path, text)) return addSkipped(input, origin);
+    const lines = text.split('\n');
+    const problems = error.problems.map((problem) => blameTemplate(problem, path, lines) ?? problem);
+    return addBroken(input, origin, problems);
+  }
+  const isManifest = values.some(({ value }) => isMeantAsObject(value));
+  if (!named && !isManifest) return addSkipped(input, origin, values);
+  if (values.length === 0) {
+    const fix = path === STDIN ? 'check that the command before the pipe succeeded' : 'leave the file out';
+    return addBroken(input, origin, [{ where: `${path}:1:1`, message: 'holds no objects', fix }]);
+  }
+
+  const before = { documents: input.documents.length, problems: input.problems.length };
+  for (const document of values) collectObjects(document, input);
+  const status = input.problems.length > before.problems ? 'broken' : 'read';
+  const objects = input.documents.length - before.documents;
+  input.files.push({ path, bytes, status, objects, ...(isManifest ? {} : { values }) });
+}
+
+function addSkipped(input: Input, { path, bytes }: Origin, values?: YamlDocument[]): void {
+  input.files.push({ path, bytes, status: 'skipped', objects: 0, ...(values && { values }) });
+}
+
+function addBroken(input: Input, { path, bytes }: Origin, problems: readonly Problem[]): void {
+  input.files.push({ path, bytes, status: 'broken', objects: 0 });
+  for (const problem of problems) input.problems.push(problem);
+}

@@ -1,0 +1,35 @@
+import { type Field, type KubeObject, manifestOf, type Path, type Problem } from '@keelson/kube';
+
+const ACTION = /\{\{.*?(\}\}|$)/;
+/** An action where YAML expects a key or a value, or at the start of a line. */
+const BARE_ACTION = /^[\s-]*([\w./"'-]+:\s+)?\{\{/;
+
+export function templateProblem(where: string, text: string): Problem {
+  return {
+    where,
+    message: `unrendered template: ${(ACTION.exec(text)?.[0] ?? text).slice(0, 80)}`,
+    fix: 'check the rendered output, as in `helm template CHART | keelson check -`; if the braces are text, quote them',
+  };
+}
+
+/** Restates a syntax error as an unrendered template, if an action on its line or the one above caused it. */
+export function blameTemplate(problem: Problem, file: string, lines: readonly string[]): Problem | undefined {
+  const line = Number(/:(\d+):\d+$/.exec(problem.where ?? '')?.[1]);
+  for (const candidate of [line - 1, line]) {
+    const text = lines[candidate - 1] ?? '';
+    if (candidate === line ? text.includes('{{') : BARE_ACTION.test(text)) {
+      return templateProblem(`${file}:${candidate}:${text.indexOf('{{') + 1}`, text);
+    }
+  }
+  return undefined;
+}
+
+/** Strings may hold templates for other programs, except in these fields, where braces are never valid. */
+export function templatedIdentity(object: KubeObject): { path: Path; text: string } | undefined {
+  const { root } = manifestOf(object);
+  const metadata = root.get('metadata');
+  const fields: Field[] = [root.get('apiVersion'), root.get('kind'), metadata.get('name'), metadata.get('namespace')];
+  for (const [, label] of metadata.get('labels').entries()) fields.push(label);
+  const field = fields.find(({ string }) => string?.includes('{{'));
+  return field && { path: field.path, text: field.string ?? '' };
+}

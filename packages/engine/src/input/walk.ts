@@ -1,0 +1,67 @@
+import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { compareText } from '@keelson/kube';
+
+const LEFT_OUT = new Set(['.git', 'node_modules']);
+
+export interface FoundFile {
+  /** As the user would write it. */
+  readonly path: string;
+  readonly realPath: string;
+  readonly bytes: number;
+  /** Named by the user, rather than met in a folder. */
+  named: boolean;
+  /** False for a pipe, socket or device, which could block for ever. */
+  readonly regular: boolean;
+  /** Why it could not be examined or listed. */
+  readonly error?: unknown;
+  readonly isFolder?: boolean;
+}
+
+/** Finds files in sorted order, each once however many paths and links lead to it. */
+export class Walker {
+  private readonly files = new Map<string, FoundFile>();
+  private readonly folders = new Set<string>();
+
+  constructor(private readonly cwd: string) {}
+
+  /** The files at or below `path` that no earlier call found. */
+  walk(path: string): FoundFile[] {
+    const found: FoundFile[] = [];
+    this.visit(found, path, resolve(this.cwd, path), true, true);
+    return found;
+  }
+
+  private visit(found: FoundFile[], path: string, location: string, named: boolean, mayBeLink: boolean): void {
+    let isFolder = false;
+    try {
+      const stats = statSync(location);
+      isFolder = stats.isDirectory();
+      // The pipe behind `<(helm template)` has no real path.
+      const realPath = mayBeLink && (isFolder || stats.isFile()) ? realpathSync.native(location) : location;
+      if (isFolder) this.visitFolder(found, path, realPath);
+      else this.add(found, { path, realPath, bytes: stats.size, named, regular: stats.isFile() });
+    } catch (error) {
+      this.add(found, { path, realPath: location, bytes: 0, named, regular: true, error, isFolder });
+    }
+  }
+
+  private visitFolder(found: FoundFile[], path: string, realPath: string): void {
+    if (this.folders.has(realPath)) return;
+    this.folders.add(realPath);
+    const entries = readdirSync(realPath, { withFileTypes: true }).filter(({ name }) => !LEFT_OUT.has(name));
+    for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
+      this.visit(found, join(path, entry.name), join(realPath, entry.name), false, entry.isSymbolicLink());
+    }
+  }
+
+  private add(found: FoundFile[], file: FoundFile): void {
+    const earlier = this.files.get(file.realPath);
+    if (earlier) {
+      earlier.named ||= file.named;
+      return;
+    }
+    this.files.set(file.realPath, file);
+    found.push(file);
+  }
+}

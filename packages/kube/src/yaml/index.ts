@@ -1,0 +1,3 @@
+export { type DuplicateKey, readYaml, type YamlDocument } from './read';
+export { decodeText, fileError, readFileBytes, readTextFile } from './text';
+export { writeYaml } from './write';

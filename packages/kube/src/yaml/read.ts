@@ -1,0 +1,56 @@
+import { InputError, type Problem } from '../errors';
+import type { Path } from '../field';
+import type { Position, Source } from '../manifest';
+import { Builder } from './build';
+import { Parser } from './parse';
+import { DocumentSource } from './source';
+import { splitDocuments } from './split';
+import { checkSize } from './text';
+import { Fault } from './tree';
+
+/** A key that one map holds twice. The second is the one that counts. */
+export interface DuplicateKey {
+  readonly path: Path;
+  readonly first: Position;
+  readonly second: Position;
+}
+
+export interface YamlDocument {
+  readonly value: unknown;
+  readonly source: Source;
+  readonly duplicateKeys: readonly DuplicateKey[];
+}
+
+/**
+ * Reads YAML or JSON as kubectl does, leaving out empty and null documents.
+ * @throws InputError with the first problem of each broken document.
+ */
+export function readYaml(text: string, file: string): YamlDocument[] {
+  checkSize(text.length, file);
+  const builder = new Builder();
+  const documents: YamlDocument[] = [];
+  const problems: Problem[] = [];
+  const where = ({ line, column }: Position): string => `${file}:${line}:${column}`;
+
+  for (const chunk of splitDocuments(text.startsWith('\uFEFF') ? text.slice(1) : text)) {
+    if (chunk.problem) {
+      problems.push({ where: where(chunk.start), ...chunk.problem });
+      continue;
+    }
+    const source = new DocumentSource(file, chunk);
+    const parser = new Parser(chunk.text);
+    const at = (offset: number): Position => source.positionAt(parser.originalOffset(offset));
+    try {
+      const root = parser.parse();
+      if (root === undefined) continue;
+      const { value, repeats } = builder.build(root);
+      const duplicateKeys = repeats.map(({ path, first, second }) => ({ path, first: at(first), second: at(second) }));
+      if (value !== null) documents.push({ value, source, duplicateKeys });
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      problems.push({ where: where(at(error.offset)), message: error.message, fix: error.fix });
+    }
+  }
+  if (problems.length > 0) throw new InputError(problems);
+  return documents;
+}

@@ -1,0 +1,90 @@
+import { ensure } from '../collections';
+import type { Path } from '../field';
+import type { Position, Source } from '../manifest';
+import { mergedNodes } from './build';
+import { Parser } from './parse';
+import { isMergeKey, keyOf } from './scalar';
+import type { Chunk } from './split';
+import { type MapNode, type Node, unaliased } from './tree';
+
+interface Entry {
+  /** The node to point at: the key of a map's entry, or a list's item. */
+  readonly label: Node;
+  readonly value: Node;
+}
+
+interface Parsed {
+  readonly parser: Parser;
+  readonly root: Node | undefined;
+  readonly entries: Map<MapNode, Map<string, Entry>>;
+}
+
+/** Most documents have no finding, so only the text is kept. It is parsed again, once, when a line is wanted. */
+export class DocumentSource implements Source {
+  readonly #chunk: Chunk;
+  #parsed: Parsed | undefined;
+  #lineStarts: number[] | undefined;
+
+  constructor(
+    readonly file: string,
+    chunk: Chunk,
+  ) {
+    this.#chunk = chunk;
+  }
+
+  locate(path: Path): Position {
+    const { parser, root, entries } = (this.#parsed ??= parse(this.#chunk));
+    let node = root;
+    let offset = root?.offset ?? 0;
+    for (const key of path) {
+      const entry = node && entryOf(unaliased(node), key, entries);
+      if (entry === undefined) break;
+      if (entry.label.offset >= 0) offset = entry.label.offset;
+      node = entry.value;
+    }
+    return this.positionAt(parser.originalOffset(offset));
+  }
+
+  positionAt(offset: number): Position {
+    const { text, start } = this.#chunk;
+    const starts = (this.#lineStarts ??= lineStartsOf(text));
+    let low = 0;
+    for (let high = starts.length - 1; low < high;) {
+      const middle = Math.ceil((low + high) / 2);
+      if ((starts[middle] as number) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    const column = Math.max(offset - (starts[low] as number), 0) + (low === 0 ? start.column : 1);
+    return { line: start.line + low, column };
+  }
+}
+
+function parse({ text }: Chunk): Parsed {
+  const parser = new Parser(text);
+  return { parser, root: parser.parse(), entries: new Map() };
+}
+
+function lineStartsOf(text: string): number[] {
+  const starts = [0];
+  for (let end = text.indexOf('\n'); end >= 0 && end < text.length - 1; end = text.indexOf('\n', end + 1)) {
+    starts.push(end + 1);
+  }
+  return starts;
+}
+
+function entryOf(node: Node, key: string | number, cache: Parsed['entries']): Entry | undefined {
+  if (node.kind === 'map') return ensure(cache, node, () => new Map(entriesOf(node))).get(String(key));
+  const item = node.kind === 'list' && typeof key === 'number' ? node.children[key] : undefined;
+  return item && { label: item, value: item };
+}
+
+/** In the order applied, so that the last of two equal keys is the one that counts. */
+function entriesOf(node: Node): [string, Entry][] {
+  if (node.kind !== 'map') return [];
+  return node.children.flatMap((label, i): [string, Entry][] => {
+    const value = node.children[i + 1];
+    if (i % 2 === 1 || value === undefined) return [];
+    if (isMergeKey(label)) return mergedNodes(value).flatMap((merged) => entriesOf(unaliased(merged)));
+    return [[keyOf(label), { label, value }]];
+  });
+}

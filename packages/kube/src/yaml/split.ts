@@ -1,0 +1,84 @@
+import { messageOf, type Problem } from '../errors';
+import type { Position } from '../manifest';
+
+/** The text of one document, and where it starts in its file. */
+export interface Chunk {
+  readonly text: string;
+  readonly start: Position;
+  /** Why kubectl stops reading here. */
+  readonly problem?: Problem;
+}
+
+interface Span {
+  readonly from: number;
+  readonly to: number;
+  readonly problem?: Problem;
+}
+
+/** Cuts a file into documents before any parsing, as kubectl does. */
+export function splitDocuments(text: string): Chunk[] {
+  let line = 1;
+  let lineStart = 0;
+  let lineEnd = text.indexOf('\n');
+  return spansOf(text).map(({ from, to, problem }) => {
+    for (; lineEnd >= 0 && lineEnd < from; lineEnd = text.indexOf('\n', lineStart)) {
+      line++;
+      lineStart = lineEnd + 1;
+    }
+    const body = text.slice(from, to);
+    // kubectl ends the last line, which shows in a final block scalar.
+    return { text: body.endsWith('\n') ? body : `${body}\n`, start: { line, column: from - lineStart + 1 }, problem };
+  });
+}
+
+function spansOf(text: string): Span[] {
+  if (!/^\s*\{/.test(text)) return yamlSpans(text, 0);
+  const spans: Span[] = [];
+  const visible = /\S/g;
+  for (let match = visible.exec(text); match; match = visible.exec(text)) {
+    const from = match.index;
+    const to = endOfJson(text, from);
+    try {
+      JSON.parse(text.slice(from, to));
+    } catch (error) {
+      // kubectl tries YAML instead, unless it has already seen a stream of JSON.
+      if (spans.length < 2) return [...spans, ...yamlSpans(text, spans[0]?.to ?? 0)];
+      const problem = { message: `invalid JSON: ${messageOf(error)}`, fix: 'correct the value that starts here' };
+      return [...spans, { from, to, problem }];
+    }
+    spans.push({ from, to });
+    visible.lastIndex = to;
+  }
+  return spans;
+}
+
+function endOfJson(text: string, from: number): number {
+  let depth = 0;
+  let inString = false;
+  for (let i = from; i < text.length; i++) {
+    const character = text[i];
+    if (character === '"') inString = !inString;
+    else if (inString) i += character === '\\' ? 1 : 0;
+    else if (character === '{' || character === '[') depth++;
+    else if ((character === '}' || character === ']') && --depth === 0) return i + 1;
+  }
+  return text.length;
+}
+
+function yamlSpans(text: string, start: number): Span[] {
+  const spans: Span[] = [];
+  const separator = /(?<![^\n])---([^\n]*)\n?/g;
+  let from = (separator.lastIndex = start);
+  for (let match = separator.exec(text); match; match = separator.exec(text)) {
+    spans.push({ from, to: match.index });
+    from = separator.lastIndex;
+    const rest = match[1]?.trim() ?? '';
+    if (rest === '' || rest.startsWith('#')) continue;
+    const problem = {
+      message: `kubectl allows only a comment after "---", but found ${JSON.stringify(rest.slice(0, 40))}`,
+      fix: 'leave "---" alone on its line',
+    };
+    spans.push({ from: match.index, to: from, problem });
+  }
+  return [...spans, { from, to: text.length }].filter((span) => span.to > span.from);
+}

@@ -1,0 +1,66 @@
+import { MAX_DEPTH } from './limits';
+
+/** A document's syntax, before any scalar is given a meaning. An alias leads straight to its anchor's node. */
+export type Node = ScalarNode | ListNode | MapNode | AliasNode;
+
+export interface ScalarNode {
+  readonly kind: 'scalar';
+  /** Negative for a value that is left out. */
+  readonly offset: number;
+  readonly text: string;
+  readonly plain: boolean;
+  /** As written, with the standard ones shortened to `!!name`. */
+  readonly tag: string | undefined;
+}
+
+export interface ListNode {
+  readonly kind: 'list';
+  readonly offset: number;
+  readonly children: Node[];
+}
+
+export interface MapNode {
+  readonly kind: 'map';
+  readonly offset: number;
+  /** Keys and values in turn. */
+  readonly children: Node[];
+}
+
+export interface AliasNode {
+  readonly kind: 'alias';
+  readonly offset: number;
+  readonly target: Node;
+}
+
+/** Something wrong at an offset of one document's text. */
+export class Fault extends Error {
+  constructor(
+    readonly offset: number,
+    message: string,
+    readonly fix?: string,
+  ) {
+    super(message);
+  }
+}
+
+export function tooDeep(offset: number): Fault {
+  return new Fault(offset, `values are nested more than ${MAX_DEPTH} deep`, 'flatten the document');
+}
+
+export function aliasTo(anchors: ReadonlyMap<string, Node>, name: string, offset: number): AliasNode {
+  const target = anchors.get(name);
+  if (target) return { kind: 'alias', offset, target };
+  throw new Fault(
+    offset,
+    `alias *${name} has no anchor above it in this document`,
+    `define &${name} first, or put the value in quotes`,
+  );
+}
+
+export function unaliased(node: Node): Node {
+  return node.kind === 'alias' ? node.target : node;
+}
+
+export function shortTag(tag: string): string {
+  return tag.replace(/^(?:!<)?tag:yaml\.org,2002:(\w+)>?$/, '!!$1');
+}

@@ -1,0 +1,46 @@
+import type { ScalarTag } from 'yaml';
+import { resolvePlain } from './scalar';
+
+/** What some reader takes for a number, a date, a merge or a document marker, even if kubectl does not. */
+const AMBIGUOUS = [
+  /^[-+]?(0[box][\da-f_]+|[\d_]*(\.[\d_]*)?(e[-+]?\d+)?|\d[\d_]*(:[0-5]?\d)+(\.[\d_]*)?)$/i,
+  /^\d{4}-\d\d?-\d\d?($|[Tt\s])/,
+  /^(=|<<)$|^(---|\.\.\.)/,
+];
+/** Controls, the extra line breaks of YAML 1.1, invisible spaces and halves of surrogate pairs. */
+const NEEDS_ESCAPE = /(?![\n\t])[\p{Cc}\p{Cs}\u00a0\u2028\u2029\ufeff\ufffe\uffff]/gu;
+/** A block scalar cannot be trusted with white space at its start or alone on a line. */
+const UNFIT_FOR_BLOCK = /^\s|\n[ \t]+(\n|$)/;
+
+function needsQuotes(text: string): boolean {
+  if (text.search(NEEDS_ESCAPE) >= 0 || resolvePlain(text) !== text) return true;
+  if (text.includes('\n')) return UNFIT_FOR_BLOCK.test(text);
+  return text.includes('\t') || AMBIGUOUS.some((pattern) => pattern.test(text));
+}
+
+function quote(text: string): string {
+  return JSON.stringify(text).replace(NEEDS_ESCAPE, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** One document, with keys in the order given. Every string reads back as written, whatever the reader's dialect. */
+export function writeYaml(value: unknown): string {
+  const { stringify } = require('yaml') as typeof import('yaml');
+  const { stringifyString } = require('yaml/util') as typeof import('yaml/util');
+  const strings: ScalarTag = {
+    tag: 'tag:yaml.org,2002:str',
+    default: true,
+    identify: (item) => typeof item === 'string',
+    resolve: (text) => text,
+    stringify(node, context) {
+      const text = node.value as string;
+      return needsQuotes(text) ? quote(text) : stringifyString(node, { ...context, actualString: true });
+    },
+  };
+  return stringify(value, {
+    customTags: (tags) => [strings, ...tags],
+    aliasDuplicateObjects: false,
+    blockQuote: 'literal',
+    doubleQuotedAsJSON: true,
+    lineWidth: 0,
+  });
+}
