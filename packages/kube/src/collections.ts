@@ -8,7 +8,7 @@ export function sortedUnique<T extends string>(values: Iterable<T>): T[] {
 }
 
 /** The value under `key`, made and stored first if there is none. */
-export function ensure<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+export function ensure<K, V>(map: Pick<Map<K, V>, 'get' | 'has'> & { set(key: K, value: V): unknown }, key: K, make: () => V): V {
   if (!map.has(key)) map.set(key, make());
   return map.get(key) as V;
 }

@@ -33,6 +33,12 @@ export function splitApiVersion(apiVersion: string): { group: string; version: s
   return { group: apiVersion.slice(0, Math.max(slash, 0)), version: apiVersion.slice(slash + 1) };
 }
 
+/** `Deployment.apps`, or `Service` in the core group. */
+export function groupKindOf({ apiVersion, kind }: { readonly apiVersion: string; readonly kind: string }): string {
+  const { group } = splitApiVersion(apiVersion);
+  return group === '' ? kind : `${kind}.${group}`;
+}
+
 /** An object, its identity and where it came from. */
 export class Manifest {
   readonly apiVersion: string;
@@ -55,7 +61,7 @@ export class Manifest {
     this.apiVersion = object.apiVersion;
     ({ group: this.group, version: this.version } = splitApiVersion(object.apiVersion));
     this.kind = object.kind;
-    this.groupKind = this.group === '' ? this.kind : `${this.kind}.${this.group}`;
+    this.groupKind = groupKindOf(object);
     this.root = new Field(this, object);
     this.name = this.get('metadata', 'name').string ?? '';
   }

@@ -1,5 +1,5 @@
 import type { Field, Path } from './field';
-import type { Manifest } from './manifest';
+import { groupKindOf, type Manifest } from './manifest';
 
 /** A pod, or the template for some, wherever it is written. */
 export interface Pod {
@@ -28,6 +28,10 @@ const TEMPLATE_PATHS: ReadonlyMap<string, Path> = new Map([
   ['DeploymentConfig.apps.openshift.io', TEMPLATE],
   ['Rollout.argoproj.io', TEMPLATE],
 ]);
+
+export function holdsPod(type: { readonly apiVersion: string; readonly kind: string }): boolean {
+  return TEMPLATE_PATHS.has(groupKindOf(type));
+}
 
 /** The pod in an object, if it holds one. Those in a CSV are found through `objectsOfCsv`. */
 export function podOf(workload: Manifest): Pod | undefined {
