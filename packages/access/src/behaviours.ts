@@ -1,0 +1,132 @@
+import type { Behaviour, Use } from './usage';
+
+/** One kind of request that a behaviour makes. */
+export interface Call {
+  readonly verbs: readonly string[];
+  /** `plural[.group][/subresource]`. Default: the use's resource. */
+  readonly resource?: string;
+  readonly subresource?: string;
+  /** The request carries none of the use's names. */
+  readonly unnamed?: boolean;
+  /** An informer cache answers it, if the account has one. */
+  readonly cacheable?: boolean;
+  /** It goes to the namespace where events about this resource are kept. */
+  readonly about?: string;
+  readonly reason: string;
+}
+
+export type UseOption = Exclude<keyof Use, 'does'>;
+
+export interface BehaviourSpec {
+  readonly requires: readonly UseOption[];
+  /** Besides `why`, which every behaviour takes. */
+  readonly accepts: readonly UseOption[];
+  calls(use: Use, kubernetesMinor: number): readonly Call[];
+}
+
+/** From this release, clients open exec streams with a WebSocket, which is a GET. */
+const WEBSOCKET_EXEC_MINOR = 30;
+
+const LEASES = 'leases.coordination.k8s.io';
+const DIRECT_CALL = 'one direct call';
+const CREATE: Call = { verbs: ['create'], unnamed: true, reason: 'creates the object' };
+
+function onResource(...calls: Call[]): BehaviourSpec {
+  const reads = calls.some((call) => call.cacheable);
+  return {
+    requires: ['resource'],
+    accepts: reads ? ['scope', 'names', 'direct'] : ['scope', 'names'],
+    calls: () => calls,
+  };
+}
+
+function onPods(subresource: string, reason: string, verbs: (kubernetesMinor: number) => string[]): BehaviourSpec {
+  return {
+    requires: [],
+    accepts: ['resource', 'scope', 'names'],
+    calls: (_use, minor) => [{ verbs: verbs(minor), resource: 'pods', subresource, reason }],
+  };
+}
+
+/** What each behaviour asks of the API server. A use's `urls` are handled apart: they have no resource or scope. */
+export const BEHAVIOUR_SPECS: Readonly<Record<Behaviour, BehaviourSpec>> = {
+  get: onResource({ verbs: ['get'], cacheable: true, reason: DIRECT_CALL }),
+  list: onResource({ verbs: ['list'], cacheable: true, reason: DIRECT_CALL }),
+  create: onResource({ verbs: ['create'], reason: DIRECT_CALL }),
+  update: onResource({ verbs: ['update'], reason: DIRECT_CALL }),
+  patch: onResource({ verbs: ['patch'], reason: DIRECT_CALL }),
+  delete: onResource({ verbs: ['delete'], reason: DIRECT_CALL }),
+  deleteCollection: { ...onResource({ verbs: ['deletecollection'], reason: DIRECT_CALL }), accepts: ['scope'] },
+  watch: onResource({ verbs: ['list', 'watch'], cacheable: true, reason: 'an informer lists, then watches' }),
+  apply: onResource(
+    { verbs: ['patch'], reason: 'a server-side apply is a patch' },
+    { verbs: ['create'], reason: 'applying a new object creates it' },
+  ),
+  createOrUpdate: onResource({ verbs: ['get'], cacheable: true, reason: 'looks for the object first' }, CREATE, {
+    verbs: ['update'],
+    reason: 'updates the object if it exists',
+  }),
+  updateStatus: onResource({ verbs: ['update'], subresource: 'status', reason: 'writes the status' }),
+  patchStatus: onResource({ verbs: ['patch'], subresource: 'status', reason: 'writes the status' }),
+  createWithStatus: onResource(
+    CREATE,
+    { verbs: ['get'], cacheable: true, reason: 'reads the new object back' },
+    { verbs: ['update'], subresource: 'status', reason: 'a create drops the status, so it is written next' },
+    { verbs: ['delete'], reason: 'rolls back when the status write fails' },
+  ),
+  setOwner: {
+    requires: ['owner'],
+    accepts: ['resource', 'scope', 'names', 'existing'],
+    calls: ({ owner, existing }) => [
+      {
+        verbs: ['update'],
+        resource: owner,
+        subresource: 'finalizers',
+        unnamed: true,
+        reason: "the owner reference blocks the owner's deletion",
+      },
+      ...(existing ? [{ verbs: ['delete'], reason: "changing an object's owners can get it deleted" }] : []),
+    ],
+  },
+  electLeader: {
+    requires: ['names'],
+    accepts: ['scope'],
+    calls: () => [
+      { verbs: ['create'], resource: LEASES, unnamed: true, reason: 'the first candidate creates the lease' },
+      { verbs: ['get', 'update'], resource: LEASES, reason: 'takes and renews the lease' },
+      { verbs: ['create', 'patch'], resource: 'events', unnamed: true, reason: 'records who became leader' },
+    ],
+  },
+  recordEvents: {
+    requires: [],
+    accepts: ['scope', 'api', 'about'],
+    calls: ({ api, about }) => [
+      {
+        verbs: ['create', 'patch'],
+        resource: api === 'events.k8s.io' ? 'events.events.k8s.io' : 'events',
+        about,
+        reason: 'a recorder creates an event, and patches it when it repeats',
+      },
+    ],
+  },
+  authenticateClients: {
+    requires: [],
+    accepts: [],
+    calls: () => [
+      { verbs: ['create'], resource: 'tokenreviews.authentication.k8s.io', reason: 'asks who a client is' },
+      { verbs: ['create'], resource: 'subjectaccessreviews.authorization.k8s.io', reason: 'asks what a client may do' },
+    ],
+  },
+  evict: onPods('eviction', 'evicts the pod', () => ['create']),
+  scale: onResource({ verbs: ['get', 'update'], subresource: 'scale', reason: 'reads the scale and writes it back' }),
+  exec: onPods('exec', 'opens a stream to the container', (minor) =>
+    minor >= WEBSOCKET_EXEC_MINOR ? ['create', 'get'] : ['create'],
+  ),
+  readLogs: onPods('log', 'reads the log', () => ['get']),
+  getUrl: { requires: ['urls'], accepts: [], calls: () => [] },
+  raw: {
+    requires: ['verbs', 'why'],
+    accepts: ['resource', 'urls', 'scope', 'names'],
+    calls: ({ verbs = [] }) => [{ verbs, reason: 'stated as is' }],
+  },
+};

@@ -1,0 +1,150 @@
+import { type ApiCatalog, ensure, type Field, type Manifest, manifestOf } from '@keelson/kube';
+import { type AccessRequest, type PolicyRule, readRule, ruleCovers } from './policy-rule';
+import { RBAC_GROUP, Roles } from './roles';
+import type { Account } from './usage';
+
+export interface Subject {
+  readonly kind: 'ServiceAccount' | 'User' | 'Group';
+  readonly name: string;
+  /** Only a ServiceAccount has one. */
+  readonly namespace?: string;
+}
+
+/** One subject of one binding. */
+export interface Bond {
+  readonly subject: Subject;
+  readonly binding: Manifest;
+  /** Where it holds. Undefined: across the cluster. */
+  readonly namespace: string | undefined;
+  /** Undefined when the role is neither in the input nor built in. */
+  readonly role: Manifest | undefined;
+}
+
+/** One rule that a subject holds, and how it came by it. */
+export interface Grant extends Bond {
+  readonly role: Manifest;
+  /** Where the rule is written: in `role`, or in a role that it aggregates. */
+  readonly rule: Field;
+  readonly policyRule: Required<PolicyRule>;
+}
+
+/** Answers as the API server's RBAC authorizer would, given these objects and the target's built-in ones. */
+export class Rbac {
+  private readonly builtIns: ReadonlySet<Manifest>;
+  private readonly roles: Roles;
+  private readonly bondsBySubject = new Map<string, Bond[]>();
+  private readonly grantsByBond = new Map<Bond, readonly Grant[]>();
+
+  constructor(objects: readonly Manifest[], catalog: ApiCatalog) {
+    this.builtIns = new Set(catalog.builtInObjects.map(manifestOf));
+    const all = [...this.builtIns, ...objects].filter((object) => object.group === RBAC_GROUP);
+    this.roles = new Roles(all);
+    for (const binding of lastOfEachName(all.filter(isBinding))) {
+      const [namespace, role] = [namespaceOfBinding(binding), this.roleOf(binding)];
+      for (const subject of subjectsOf(binding)) {
+        ensure(this.bondsBySubject, subjectKey(subject), () => []).push({ subject, binding, namespace, role });
+      }
+    }
+  }
+
+  /** Whether one request would be authorized. */
+  allows(account: Account, request: AccessRequest): boolean {
+    return this.covers(account, { ...request, name: request.name ?? '' });
+  }
+
+  /** Whether the account holds all that a request stands for: each wildcard, and every name if it gives none. */
+  covers(account: Account, request: AccessRequest): boolean {
+    return this.bondsOf(account).some((bond) => this.grantsMeeting(bond, request).length > 0);
+  }
+
+  /** The bindings that reach an account: by name, as a user, or through a group. */
+  bondsOf({ namespace, name }: Account): Bond[] {
+    const groups = [`system:serviceaccounts:${namespace}`, 'system:serviceaccounts', 'system:authenticated'];
+    const identities: Subject[] = [
+      { kind: 'ServiceAccount', namespace, name },
+      ...groups.map((group) => ({ kind: 'Group' as const, name: group })),
+    ];
+    return identities.flatMap((subject) => this.bondsBySubject.get(subjectKey(subject)) ?? []);
+  }
+
+  grantsOf(account: Account): Grant[] {
+    return this.bondsOf(account).flatMap((bond) => this.grantsThrough(bond));
+  }
+
+  /** Every grant, to any subject, that allows a request. */
+  whoCan(request: AccessRequest): Grant[] {
+    return [...this.bondsBySubject.values()].flat().flatMap((bond) => this.grantsMeeting(bond, request));
+  }
+
+  /** The role that a binding refers to, if it is in the input or built in. */
+  roleOf(binding: Manifest): Manifest | undefined {
+    return this.bindableRoles(binding).get(binding.get('roleRef', 'name').string ?? '');
+  }
+
+  /** The roles, by name, that a binding could refer to with the given kind. Default: its own `roleRef.kind`. */
+  bindableRoles(binding: Manifest, kind = binding.get('roleRef', 'kind').string): ReadonlyMap<string, Manifest> {
+    const namespace = namespaceOfBinding(binding);
+    if (kind === 'ClusterRole') return this.roles.in(undefined);
+    return kind === 'Role' && namespace !== undefined ? this.roles.in(namespace) : new Map();
+  }
+
+  /** A role's rules after aggregation. */
+  rulesOf(role: Manifest): readonly Field[] {
+    return this.roles.rulesOf(role);
+  }
+
+  isBuiltIn(object: Manifest): boolean {
+    return this.builtIns.has(object);
+  }
+
+  private grantsMeeting(bond: Bond, request: AccessRequest): Grant[] {
+    if (!holdsFor(bond, request)) return [];
+    return this.grantsThrough(bond).filter((grant) => ruleCovers(grant.policyRule, request));
+  }
+
+  private grantsThrough(bond: Bond): readonly Grant[] {
+    const { role } = bond;
+    if (role === undefined) return [];
+    return ensure(this.grantsByBond, bond, () =>
+      this.rulesOf(role).map((rule) => ({ ...bond, role, rule, policyRule: readRule(rule) })),
+    );
+  }
+}
+
+/** Whether a binding reaches the place of a request. A URL is in no namespace. */
+export function holdsFor({ namespace }: Bond, request: AccessRequest): boolean {
+  return namespace === undefined || (request.url === undefined && namespace === request.namespace);
+}
+
+function isBinding({ kind }: Manifest): boolean {
+  return kind === 'RoleBinding' || kind === 'ClusterRoleBinding';
+}
+
+function namespaceOfBinding(binding: Manifest): string | undefined {
+  return binding.kind === 'RoleBinding' ? (binding.namespace ?? 'default') : undefined;
+}
+
+/** Applying a binding replaces an earlier one of that name. Those with generated names never collide. */
+function lastOfEachName(bindings: readonly Manifest[]): Iterable<Manifest> {
+  const keyOf = (binding: Manifest): unknown =>
+    binding.name === '' ? binding : `${namespaceOfBinding(binding) ?? ''}/${binding.name}`;
+  return new Map(bindings.map((binding) => [keyOf(binding), binding])).values();
+}
+
+function subjectsOf(binding: Manifest): Subject[] {
+  return binding
+    .get('subjects')
+    .items()
+    .flatMap((subject): Subject[] => {
+      const [kind, name] = [subject.get('kind').string, subject.get('name').string];
+      if (name === undefined) return [];
+      if (kind === 'User' || kind === 'Group') return [{ kind, name }];
+      const namespace = subject.get('namespace').string || namespaceOfBinding(binding);
+      return kind === 'ServiceAccount' && namespace !== undefined ? [{ kind, name, namespace }] : [];
+    });
+}
+
+/** A ServiceAccount is the user that it authenticates as. */
+function subjectKey({ kind, name, namespace }: Subject): string {
+  return kind === 'ServiceAccount' ? `User system:serviceaccount:${namespace}:${name}` : `${kind} ${name}`;
+}

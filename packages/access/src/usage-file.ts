@@ -1,0 +1,144 @@
+import {
+  compareText,
+  didYouMean,
+  formatPath,
+  InputError,
+  isRecord,
+  type Path,
+  type Problem,
+  readYaml,
+  writeYaml,
+} from '@keelson/kube';
+import type { z } from 'zod';
+import { type AccountUsage, formatAccount, type Usage, type UsagePlace, type Use } from './usage';
+import { ACCOUNT_KEYS, type AccountEntry, FILE_KEYS, USAGE_VERSION, usageSchema, USE_KEYS } from './usage-schema';
+import { problemsWithScope, problemsWithShape } from './use-problems';
+
+interface Fault extends Problem {
+  readonly path: Path;
+}
+
+const HOW_TO_START = `start it with "usage: ${USAGE_VERSION}" and a list of accounts`;
+const TYPE_NAMES: Readonly<Record<string, string>> = { array: 'a list', object: 'a map', boolean: 'true or false' };
+
+/** Reads a usage file. Throws one error that lists its faults. Whether its resources exist is left to the caller. */
+export function parseUsage(text: string, file: string): Usage {
+  const [document, second] = readYaml(text, file);
+  if (document === undefined)
+    throw new InputError({ where: file, message: 'the usage file is empty', fix: HOW_TO_START });
+  if (second !== undefined) {
+    throw new InputError({
+      where: formatPlace({ file, ...second.source.locate([]) }),
+      message: 'a usage file holds one YAML document, and this is a second',
+      fix: 'list all the accounts in the first',
+    });
+  }
+  const placeAt = (path: Path): UsagePlace => ({ file, ...document.source.locate(path) });
+  const refusal = (faults: readonly Fault[]): InputError =>
+    new InputError(faults.map(({ path, message, fix }) => ({ where: formatPlace(placeAt(path)), message, fix })));
+
+  const versionFault = checkVersion(document.value);
+  if (versionFault) throw refusal([versionFault]);
+  const parsed = usageSchema().safeParse(document.value, { reportInput: true });
+  const repeats = document.duplicateKeys.map(({ path }) => ({
+    path,
+    message: `${formatPath(path)} is given twice`,
+    fix: 'keep one of them',
+  }));
+  const faults = [
+    ...repeats,
+    ...(parsed.success ? entryFaults(parsed.data.accounts) : parsed.error.issues.flatMap(faultsOf)),
+  ];
+  if (!parsed.success || faults.length > 0) throw refusal(faults);
+
+  const accounts = parsed.data.accounts.map(accountOf);
+  const paths = new Map<AccountUsage | Use, Path>();
+  accounts.forEach((account, i) => {
+    paths.set(account, ['accounts', i]);
+    account.uses.forEach((use, j) => paths.set(use, ['accounts', i, 'uses', j]));
+  });
+  return { accounts, placeOf: (entry) => placeAt(paths.get(entry) ?? []) };
+}
+
+/** The usage file for these accounts, sorted by name. Uses keep their order. */
+export function formatUsage(accounts: readonly AccountUsage[]): string {
+  const entries = accounts
+    .map((account) => ({
+      ...account,
+      serviceAccount: formatAccount(account),
+      uses: account.uses.map((use) => pick(use, USE_KEYS)),
+    }))
+    .sort((a, b) => compareText(a.serviceAccount, b.serviceAccount));
+  return writeYaml({ usage: USAGE_VERSION, accounts: entries.map((entry) => pick(entry, ACCOUNT_KEYS)) });
+}
+
+function pick<T>(value: T, keys: readonly (keyof T)[]): Record<string, unknown> {
+  return Object.fromEntries(keys.filter((key) => value[key] !== undefined).map((key) => [key, value[key]]));
+}
+
+function formatPlace({ file, line, column }: UsagePlace): string {
+  return `${file}:${line}:${column}`;
+}
+
+function accountOf({ serviceAccount, ...rest }: AccountEntry): AccountUsage {
+  const [namespace = '', name = ''] = serviceAccount.split('/');
+  return { namespace, name, ...rest };
+}
+
+function checkVersion(value: unknown): Fault | undefined {
+  if (!isRecord(value) || value.usage === undefined) {
+    return { path: [], message: 'not a usage file: it has no "usage" key', fix: HOW_TO_START };
+  }
+  if (value.usage === USAGE_VERSION) return undefined;
+  return {
+    path: ['usage'],
+    message: `unknown usage file version ${JSON.stringify(value.usage)}; this keelson reads version ${USAGE_VERSION}`,
+    fix: `write "usage: ${USAGE_VERSION}", or upgrade keelson if a newer one wrote the file`,
+  };
+}
+
+function* entryFaults(entries: readonly AccountEntry[]): Iterable<Fault> {
+  const seen = new Set<string>();
+  for (const [i, { serviceAccount, cache, watched, uses }] of entries.entries()) {
+    if (seen.has(serviceAccount)) {
+      const message = `account ${serviceAccount} is listed twice`;
+      yield { path: ['accounts', i, 'serviceAccount'], message, fix: 'put all its uses in one entry' };
+    }
+    seen.add(serviceAccount);
+    for (const problem of [...problemsWithScope(cache, 'cache'), ...problemsWithScope(watched, 'watched')]) {
+      yield { ...problem, path: ['accounts', i, problem.key] };
+    }
+    yield* uses.flatMap((use, j) =>
+      problemsWithShape(use).map((problem) => ({ ...problem, path: ['accounts', i, 'uses', j, problem.key] })),
+    );
+  }
+}
+
+function faultsOf(issue: z.core.$ZodIssue): Fault[] {
+  const path = issue.path as Path;
+  if (issue.code === 'unrecognized_keys') {
+    const known = path.length === 0 ? FILE_KEYS : path.includes('uses') ? USE_KEYS : ACCOUNT_KEYS;
+    return issue.keys.map((key) => ({
+      path: [...path, key],
+      message: `unknown key "${key}"${didYouMean(key, known)}`,
+      fix: `use one of ${known.join(', ')}`,
+    }));
+  }
+  const fix = `give ${expectationOf(issue)}`;
+  if (issue.input === undefined) return [{ path, message: `${formatPath(path)} is missing`, fix }];
+  const hint = typeof issue.input === 'string' ? didYouMean(issue.input, wordsOf(issue)) : '';
+  return [{ path, message: `${formatPath(path)} cannot be ${JSON.stringify(issue.input)}${hint}`, fix }];
+}
+
+function expectationOf(issue: z.core.$ZodIssue): string {
+  if (issue.code === 'invalid_type') return TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`;
+  if (issue.code === 'invalid_value') return `one of ${wordsOf(issue).join(', ')}`;
+  if (issue.code === 'invalid_union') return [...wordsOf(issue), 'or a list of namespaces'].join(', ');
+  return issue.message;
+}
+
+/** The fixed words that would have been accepted. */
+function wordsOf(issue: z.core.$ZodIssue): string[] {
+  if (issue.code === 'invalid_union') return issue.errors.flat().flatMap(wordsOf);
+  return issue.code === 'invalid_value' ? issue.values.map(String) : [];
+}

@@ -1,0 +1,77 @@
+import type { z } from 'zod';
+import { type AccountUsage, BEHAVIOURS, type Use } from './usage';
+
+export const USAGE_VERSION = 1;
+
+export interface AccountEntry extends Omit<AccountUsage, 'namespace' | 'name'> {
+  readonly serviceAccount: string;
+}
+
+export interface UsageFile {
+  readonly usage: typeof USAGE_VERSION;
+  readonly accounts: readonly AccountEntry[];
+}
+
+export const FILE_KEYS = ['usage', 'accounts'] as const satisfies (keyof UsageFile)[];
+export const ACCOUNT_KEYS = [
+  'serviceAccount',
+  'managedBy',
+  'cache',
+  'watched',
+  'uses',
+] as const satisfies (keyof AccountEntry)[];
+export const USE_KEYS = [
+  'does',
+  'verbs',
+  'resource',
+  'urls',
+  'names',
+  'owner',
+  'existing',
+  'api',
+  'about',
+  'scope',
+  'direct',
+  'why',
+] as const satisfies (keyof Use)[];
+
+function loadZod(): typeof z {
+  return (require('zod') as typeof import('zod')).z;
+}
+
+export function usageSchema(): z.ZodType<UsageFile> {
+  const zod = loadZod();
+  const strings = zod.array(zod.string());
+  const scope = zod.union([zod.enum(['own', 'watched', 'cluster']), strings]);
+  const account = zod.string().regex(/^[a-z0-9][-a-z0-9]*\/[a-z0-9][-.a-z0-9]*$/, 'namespace/name, in lower case');
+  const use = zod.strictObject({
+    does: zod.enum(BEHAVIOURS),
+    verbs: strings.optional().describe('For raw.'),
+    resource: zod.string().optional().describe('plural[.group][/subresource]'),
+    urls: strings.optional().describe('For getUrl and raw: non-resource URLs.'),
+    names: strings.optional().describe('Default: objects of any name.'),
+    owner: zod.string().optional().describe("For setOwner: the owner's resource."),
+    existing: zod.boolean().optional().describe('For setOwner: whether the child already exists.'),
+    api: zod.enum(['core', 'events.k8s.io']).optional().describe('For recordEvents. Default: core.'),
+    about: zod.string().optional().describe('For recordEvents: the resource that the events are about.'),
+    scope: scope.optional().describe('Default: own.'),
+    direct: zod.boolean().optional().describe("Whether reads bypass the account's cache."),
+    why: zod.string().optional(),
+  } satisfies Record<(typeof USE_KEYS)[number], z.ZodType>);
+  const entry = zod.strictObject({
+    serviceAccount: account,
+    managedBy: account.optional().describe('The account that creates this one at run time.'),
+    cache: scope.optional().describe('The scope of the informer cache. Default: reads are direct.'),
+    watched: zod
+      .union([zod.enum(['own', 'cluster']), strings])
+      .optional()
+      .describe('The namespaces that this install serves.'),
+    uses: zod.array(use),
+  } satisfies Record<(typeof ACCOUNT_KEYS)[number], z.ZodType>);
+  return zod.strictObject({ usage: zod.literal(USAGE_VERSION), accounts: zod.array(entry) });
+}
+
+/** The usage file's schema, for editors. */
+export function usageJsonSchema(): Record<string, unknown> {
+  return loadZod().toJSONSchema(usageSchema(), { target: 'draft-7' });
+}

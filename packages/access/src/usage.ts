@@ -1,0 +1,111 @@
+/** The account's own namespace, those that the install serves, all of them, or the ones listed. */
+export type Scope = 'own' | 'watched' | 'cluster' | readonly string[];
+
+export const BEHAVIOURS = [
+  'get',
+  'list',
+  'create',
+  'update',
+  'patch',
+  'delete',
+  'deleteCollection',
+  'watch',
+  'apply',
+  'createOrUpdate',
+  'updateStatus',
+  'patchStatus',
+  'createWithStatus',
+  'setOwner',
+  'electLeader',
+  'recordEvents',
+  'authenticateClients',
+  'evict',
+  'scale',
+  'exec',
+  'readLogs',
+  'getUrl',
+  'raw',
+] as const;
+
+export type Behaviour = (typeof BEHAVIOURS)[number];
+
+/** One thing that a program does with the API. The same data as an entry of the usage file. */
+export interface Use {
+  readonly does: Behaviour;
+  /** `plural[.group][/subresource]`. */
+  readonly resource?: string;
+  /** Default: `own`. A cluster-scoped resource has cluster scope, except under `raw`. */
+  readonly scope?: Scope;
+  /** Default: objects of any name. */
+  readonly names?: readonly string[];
+  readonly why?: string;
+  /** Whether reads bypass the account's cache. Default: they go through it. */
+  readonly direct?: boolean;
+  /** For `setOwner`: the owner's resource. */
+  readonly owner?: string;
+  /** For `setOwner`: whether the child already exists. Default: it is being created. */
+  readonly existing?: boolean;
+  /** For `recordEvents`. Default: `core`. */
+  readonly api?: 'core' | 'events.k8s.io';
+  /** For `recordEvents`: the resource that the events are about. */
+  readonly about?: string;
+  /** For `getUrl` and `raw`: non-resource URLs. */
+  readonly urls?: readonly string[];
+  /** For `raw`. */
+  readonly verbs?: readonly string[];
+}
+
+/** A ServiceAccount's identity. */
+export interface Account {
+  readonly namespace: string;
+  readonly name: string;
+}
+
+/** All that one account does. */
+export interface AccountUsage extends Account {
+  /** The scope of the informer cache that its reads go through. Default: reads are direct. */
+  readonly cache?: Scope;
+  /** The namespaces that this install serves. Default: `own`. */
+  readonly watched?: 'own' | 'cluster' | readonly string[];
+  /** The `namespace/name` of the account that creates this one at run time. */
+  readonly managedBy?: string;
+  readonly uses: readonly Use[];
+}
+
+export interface UsagePlace {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+/** A usage file, read. */
+export interface Usage {
+  readonly accounts: readonly AccountUsage[];
+  /** Where one of `accounts`, or one of their uses, is written. */
+  placeOf(entry: AccountUsage | Use): UsagePlace;
+}
+
+export function formatAccount({ namespace, name }: Account): string {
+  return `${namespace}/${name}`;
+}
+
+/** `watch pods cluster-wide`: a declaration in a few words, without its `why`. */
+export function describeUse(use: Use): string {
+  return [
+    use.does,
+    use.verbs?.join(','),
+    use.resource,
+    use.urls?.join(', '),
+    use.names && `named ${use.names.join(', ')}`,
+    use.owner && `to ${use.owner}`,
+    use.about && `about ${use.about}`,
+    describeScope(use.scope),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function describeScope(scope: Scope = 'own'): string | undefined {
+  if (typeof scope !== 'string') return `in ${scope.join(', ')}`;
+  return { own: undefined, watched: 'in watched namespaces', cluster: 'cluster-wide' }[scope];
+}

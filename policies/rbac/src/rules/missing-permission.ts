@@ -1,0 +1,165 @@
+import {
+  type AccountUsage,
+  type Bond,
+  describeUse,
+  formatAccount,
+  formatRequestResource,
+  holdsFor,
+  isAggregated,
+  needsOf,
+  problemsWithUse,
+  rulesFor,
+  type Use,
+} from '@keelson/access';
+import { defineRule, type Index, type NotJudged, type Place, type Violation } from '@keelson/engine';
+import { type Field, groupBy, nearest, sortedUnique } from '@keelson/kube';
+import { type Shortfall, shortfallsOf } from '../shortfalls';
+
+type Outcome = Violation<'missing' | 'absentAccount' | 'invalidUse'> | NotJudged;
+
+const example = (verbs: string): string => `apiVersion: v1
+kind: ServiceAccount
+metadata: { name: manager, namespace: demo }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: { name: manager, namespace: demo }
+rules:
+  - { apiGroups: [''], resources: [secrets], verbs: [${verbs}] }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: { name: manager, namespace: demo }
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: manager }
+subjects:
+  - { kind: ServiceAccount, name: manager, namespace: demo }
+`;
+
+export const missingPermission = defineRule({
+  id: 'rbac/missing-permission',
+  severity: 'error',
+  summary: 'An account lacks a permission that its declared usage needs.',
+  description:
+    'The request is refused at run time, often on a path that tests never take, such as a rollback. ' +
+    'A cached read that lacks list or watch hangs instead. The rule runs only with a usage file, and is as complete ' +
+    'as that file. If the account is bound to a role that is not in the input, the need is counted as unchecked.',
+  remedy: 'grant the permission, or correct the declaration',
+  messages: {
+    missing: '{{account}} may not {{request}}, which "{{use}}" needs: {{reason}}{{why}}',
+    absentAccount: 'the usage file names account {{account}}, which is not in the input{{hint}}',
+    invalidUse: '{{account}} declares "{{use}}": {{problem}}',
+  },
+  example: {
+    bad: example('get'),
+    good: example('list, watch'),
+    usage: `usage: 1
+accounts:
+  - serviceAccount: demo/manager
+    cache: own
+    uses:
+      - { does: get, resource: secrets }
+`,
+  },
+  *check(index) {
+    const { usage } = index.settings;
+    if (usage === undefined) return;
+    for (const account of usage.accounts) {
+      if (!isPresent(index, account)) yield absence(index, account, usage.placeOf(account));
+      else for (const use of account.uses) yield* checkUse(index, account, use, usage.placeOf(use));
+    }
+  },
+});
+
+/** An account that a binding names counts, since something else may create it. */
+function isPresent(index: Index, account: AccountUsage): boolean {
+  return (
+    index.find('ServiceAccount', account.name, account.namespace) !== undefined ||
+    index.rbac.bondsOf(account).some(({ subject }) => subject.kind !== 'Group')
+  );
+}
+
+function absence(index: Index, account: AccountUsage, at: Place): Outcome {
+  const name = formatAccount(account);
+  if (account.managedBy !== undefined) {
+    return { at, unchecked: `${account.managedBy} creates account ${name} at run time; check its operands too` };
+  }
+  const known = index.memo(accountNames);
+  const match = known.find((other) => other.endsWith(`/${account.name}`)) ?? nearest(name, known);
+  return {
+    at,
+    message: 'absentAccount',
+    data: { account: name, hint: match ? `; did you mean "${match}"?` : '' },
+    fix: 'correct serviceAccount, add its manifests, or pass --namespace if they name no namespace',
+  };
+}
+
+function accountNames(index: Index): string[] {
+  return index.ofKind('ServiceAccount').map(({ namespace, name }) => `${namespace}/${name}`);
+}
+
+function* checkUse(index: Index, account: AccountUsage, use: Use, place: Place): Iterable<Outcome> {
+  const declared = { account: formatAccount(account), use: describeUse(use) };
+  const problems = problemsWithUse(use, index.catalog);
+  for (const { message, fix } of problems) {
+    yield { at: place, message: 'invalidUse', data: { ...declared, problem: message }, fix };
+  }
+  if (problems.length > 0) return;
+
+  const needs = needsOf({ ...account, uses: [use] }, index.catalog);
+  const shortfalls = needs.flatMap((need) => shortfallsOf(index, account, need));
+  for (const alike of groupBy(shortfalls, (one) =>
+    [one.group, one.resource, one.url, one.name, one.namespace].join(),
+  ).values()) {
+    const [first] = alike;
+    if (first === undefined) continue;
+    const request = `${sortedUnique(alike.map(({ verb }) => verb)).join(', ')} ${describeTarget(first)}`;
+    const bonds = index.rbac.bondsOf(account).filter((bond) => holdsFor(bond, first));
+    const unseen = bonds.find(({ role }) => role === undefined)?.binding.get('roleRef', 'name');
+    if (unseen) {
+      const unchecked = `whether ${declared.account} may ${request} depends on role "${unseen.string}", which is not in the input`;
+      yield { at: unseen, unchecked };
+      continue;
+    }
+    const rules = rulesToChange(index, bonds, first);
+    const reason = [...new Set(alike.map(({ need }) => need.reason))].join('; ');
+    yield {
+      at: rules ?? index.find('ServiceAccount', account.name, account.namespace)?.get('metadata', 'name') ?? place,
+      message: 'missing',
+      data: { ...declared, request, reason, why: use.why ? ` (why: ${use.why})` : '' },
+      fix: fixFor(alike, rules, first.namespace),
+      related: place,
+    };
+  }
+}
+
+function describeTarget(shortfall: Shortfall): string {
+  const { url, name, namespace } = shortfall;
+  if (url !== undefined) return url;
+  const named = name === undefined ? '' : ` "${name}"`;
+  return `${formatRequestResource(shortfall)}${named} ${namespace ? `in namespace ${namespace}` : 'cluster-wide'}`;
+}
+
+/** The rules of the account's own role at just this scope, best one that has the resource already. */
+function rulesToChange(index: Index, bonds: readonly Bond[], shortfall: Shortfall): Field | undefined {
+  const roles = bonds
+    .filter(({ namespace, subject }) => namespace === shortfall.namespace && subject.kind !== 'Group')
+    .flatMap(({ role }) => (role && !index.rbac.isBuiltIn(role) && !isAggregated(role) ? role.get('rules') : []));
+  const hasResource = (rule: Field): boolean =>
+    rule
+      .get('resources')
+      .strings()
+      .includes(shortfall.resource ?? '');
+  return roles.flatMap((rules) => rules.items()).find(hasResource) ?? roles[0];
+}
+
+function fixFor(shortfalls: readonly Shortfall[], rules: Field | undefined, namespace: string | undefined): string {
+  const wanted = rulesFor(shortfalls)
+    .map((rule) =>
+      JSON.stringify(rule)
+        .replaceAll(/"(\w+)":(?=\[)/g, '$1: ')
+        .replaceAll(/(?<=["\]]),/g, ', '),
+    )
+    .join(' and ');
+  if (rules) return `add the rule ${wanted}`;
+  return `bind the account to a ${namespace ? `Role in namespace ${namespace}` : 'ClusterRole'} with the rule ${wanted}`;
+}

@@ -1,0 +1,65 @@
+import { RBAC_GROUP } from '@keelson/access';
+import { defineRule, type Index } from '@keelson/engine';
+import { formatTarget, type Manifest, nearest } from '@keelson/kube';
+
+/** Suggestions cost a pass over the role names each, so a flood of findings gets them only at its head. */
+const MOST_SUGGESTIONS = 100;
+
+const example = (role: string): string => `apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: { name: detector }
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: ${role} }
+subjects:
+  - { kind: ServiceAccount, name: detector, namespace: demo }
+`;
+
+export const unknownRole = defineRule({
+  id: 'rbac/unknown-role',
+  severity: 'error',
+  summary: 'A binding refers to a role that is neither in the input nor built in.',
+  description:
+    'The API server accepts such a binding. It grants nothing, which shows only when a request is refused. ' +
+    'If another chart or operator installs the role, check the two together or waive the finding.',
+  remedy: 'add the role to the input, or correct roleRef',
+  messages: {
+    unknown: '{{role}} is neither in the input nor built into {{target}}, so the binding grants nothing{{hint}}',
+    otherKind: 'there is no {{role}}, but there is a {{kind}} of that name',
+    badKind: 'a {{binding}} cannot refer to kind "{{kind}}"',
+  },
+  example: { bad: example('node-problem-detector'), good: example('system:node-problem-detector') },
+  *check(index) {
+    let suggestions = 0;
+    for (const binding of [`RoleBinding.${RBAC_GROUP}`, `ClusterRoleBinding.${RBAC_GROUP}`].flatMap((kind) =>
+      index.ofKind(kind),
+    )) {
+      if (index.rbac.roleOf(binding)) continue;
+      const [kindField, nameField] = [binding.get('roleRef', 'kind'), binding.get('roleRef', 'name')];
+      const [kind, name] = [kindField.string ?? '', nameField.string ?? ''];
+      const kinds = binding.kind === 'RoleBinding' ? ['Role', 'ClusterRole'] : ['ClusterRole'];
+      if (!kinds.includes(kind)) {
+        const fix = `set roleRef.kind to ${kinds.join(' or ')}`;
+        yield { at: kindField, message: 'badKind', data: { binding: binding.kind, kind }, fix };
+        continue;
+      }
+      const role = kind === 'Role' ? `Role "${name}" in namespace ${binding.namespace}` : `ClusterRole "${name}"`;
+      const otherKind = kinds.find((other) => index.rbac.bindableRoles(binding, other).has(name));
+      if (otherKind) {
+        const fix = `set roleRef.kind to ${otherKind}`;
+        yield { at: kindField, message: 'otherKind', data: { role, kind: otherKind }, fix };
+        continue;
+      }
+      const match = suggestions++ < MOST_SUGGESTIONS ? likelyRole(index, binding, name) : undefined;
+      yield {
+        at: nameField,
+        message: 'unknown',
+        data: { role, target: formatTarget(index.target), hint: match ? `; did you mean "${match}"?` : '' },
+        fix: match && `set roleRef.name to "${match}", or add the role to the input`,
+      };
+    }
+  },
+});
+
+function likelyRole(index: Index, binding: Manifest, name: string): string | undefined {
+  const names = [...index.rbac.bindableRoles(binding).keys()];
+  return names.find((other) => other.endsWith(`:${name}`) || name === `system:${other}`) ?? nearest(name, names);
+}

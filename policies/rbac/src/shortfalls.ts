@@ -1,0 +1,34 @@
+import { type AccessRequest, type AccountUsage, namespacesOf, type Need, ruleCovers } from '@keelson/access';
+import type { Index } from '@keelson/engine';
+import { supportedInstallModes } from '@keelson/kube';
+
+/** A need, at one place where the account lacks it. */
+export interface Shortfall extends AccessRequest {
+  readonly need: Need;
+}
+
+export function shortfallsOf(index: Index, account: AccountUsage, need: Need): Shortfall[] {
+  const { verb, group, resource, name, url } = need;
+  const request = { verb, group, resource, name, url };
+  const places = placesOf(index, account, need);
+  return (places === 'cluster' ? [undefined] : places)
+    .map((namespace) => ({ ...request, namespace, need }))
+    .filter((shortfall) => !index.rbac.covers(account, asAuthorized(shortfall)));
+}
+
+/** The API server takes a request for one Namespace to be made in that namespace, so a Role there can allow it. */
+function asAuthorized(request: AccessRequest): AccessRequest {
+  const onNamespace = request.group === '' && request.resource?.split('/')[0] === 'namespaces';
+  const named = onNamespace && !['list', 'watch'].includes(request.verb);
+  return named ? { ...request, namespace: request.namespace ?? request.name } : request;
+}
+
+function placesOf(index: Index, account: AccountUsage, need: Need): 'cluster' | string[] {
+  if (need.scope !== 'watched') return namespacesOf(need, account);
+  const fromCsv = index.rbac.grantsOf(account).filter(({ binding }) => binding.derivation);
+  // OLM copies a CSV's permissions to whichever namespaces an install serves.
+  if (fromCsv.some(({ policyRule }) => ruleCovers(policyRule, need))) return [];
+  const csv = fromCsv[0]?.binding.derivation?.from;
+  const servesOthers = csv && supportedInstallModes(csv).some((mode) => mode !== 'OwnNamespace');
+  return namespacesOf(need, { ...account, watched: account.watched ?? (servesOthers ? 'cluster' : 'own') });
+}
