@@ -28,7 +28,11 @@ const KEPT = /^(type|format|required|enum|x-kubernetes-(list-.*|map-type|int-or-
 const SPECIAL: Readonly<Record<string, StoredSchema>> = {
   'meta.api.resource.Quantity': { format: 'quantity' },
   'meta.util.intstr.IntOrString': { format: 'int-or-string', 'x-kubernetes-int-or-string': true },
-  'meta.runtime.RawExtension': { type: 'object', format: 'raw-extension', 'x-kubernetes-preserve-unknown-fields': true },
+  'meta.runtime.RawExtension': {
+    type: 'object',
+    format: 'raw-extension',
+    'x-kubernetes-preserve-unknown-fields': true,
+  },
   'meta.v1.FieldsV1': { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
 };
 

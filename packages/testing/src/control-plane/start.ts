@@ -37,7 +37,8 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
     const supervisor = new Supervisor();
     try {
       const controlPlane = await startApiServer(supervisor, programs, options);
-      if (options.controllerManager) await startControllers(supervisor, programs['kube-controller-manager'], controlPlane);
+      if (options.controllerManager)
+        await startControllers(supervisor, programs['kube-controller-manager'], controlPlane);
       return controlPlane;
     } catch (error) {
       await supervisor.stop();
@@ -88,7 +89,10 @@ async function startApiServer(
     '--allow-privileged',
     '--enable-admission-plugins=OwnerReferencesPermissionEnforcement',
     ...(auditLog
-      ? [`--audit-policy-file=${write('audit-policy.json', JSON.stringify(AUDIT_POLICY))}`, `--audit-log-path=${auditLogPath}`]
+      ? [
+          `--audit-policy-file=${write('audit-policy.json', JSON.stringify(AUDIT_POLICY))}`,
+          `--audit-log-path=${auditLogPath}`,
+        ]
       : []),
     ...flags,
   ]);
