@@ -5,7 +5,7 @@ import {
   POD_SECURITY_LEVELS,
   POD_SECURITY_MODES,
 } from '@keelson/admission';
-import { defineRule } from '@keelson/engine';
+import { defineRule, type Violation } from '@keelson/engine';
 import { didYouMean } from '@keelson/kube';
 
 function exampleNamespace(level: string): string {
@@ -31,7 +31,7 @@ export const invalidLabel = defineRule({
     version: 'unknown pod security version {{value}}',
   },
   example: { bad: exampleNamespace('Baseline'), good: exampleNamespace('baseline') },
-  *check(index) {
+  *check(index): Iterable<Violation<'level' | 'version'>> {
     for (const namespace of index.ofKind('Namespace')) {
       for (const mode of POD_SECURITY_MODES) {
         const level = namespace.label(POD_SECURITY_LABEL_PREFIX + mode);
