@@ -5,3 +5,6 @@ export * from './object-index';
 export * from './report';
 export * from './rule';
 export * from './test-rule';
+export * from './config';
+export * from './output';
+export * from './synth';

@@ -1,3 +1,5 @@
 export type { ApiResponse, RequestOptions } from './control-plane/client';
 export type { ApplyOptions, ControlPlane, KubectlResult } from './control-plane/control-plane';
 export { type ControlPlaneOptions, startControlPlane } from './control-plane/start';
+export { type AllowOptions, type KeelsonMatchers, matchers } from './matchers/matchers';
+export { editObject, objectOf, type ObjectQuery, objectsOf, removeObject } from './matchers/rendering';

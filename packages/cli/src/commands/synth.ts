@@ -1,0 +1,93 @@
+import { resolve } from 'node:path';
+import type { CheckedRendering, FolderPlan } from '@keelson/engine';
+import { type Command, Option } from 'commander';
+import { action, EXIT, type ExitCode } from '../exit';
+import { configOption, contextOption, examples, once } from '../options';
+
+interface SynthFlags {
+  readonly variant?: string;
+  readonly out?: string;
+  readonly check?: boolean;
+  readonly stdout?: boolean;
+  readonly context?: Readonly<Record<string, string>>;
+  readonly config?: string;
+}
+
+export function addSynth(program: Command): void {
+  program
+    .command('synth')
+    .description('render the apps, run the policies, and only then write')
+    .argument('[apps...]', 'the names of apps (default: all)')
+    .option('--variant <name>', 'only this variant', once)
+    .option('--out <folder>', 'where to write (default: "out" in the configuration, or snapshots)', once)
+    .option('--check', 'write nothing, and fail if the output differs')
+    .addOption(new Option('--stdout', "print one variant's manifests, and write nothing").conflicts(['check', 'out']))
+    .addOption(contextOption())
+    .addOption(configOption())
+    .addHelpText(
+      'after',
+      examples(
+        'keelson synth',
+        'keelson synth --check',
+        'keelson synth tuning --variant kubernetes-1.34 --stdout | kubectl apply -f -',
+      ),
+    )
+    .action(action(runSynth));
+}
+
+async function runSynth(apps: string[], flags: SynthFlags): Promise<ExitCode> {
+  const engine = await import('@keelson/engine');
+  const { builtInRules } = await import('@keelson/policy-all');
+  const { keepingStdoutClean, printLines } = await import('../print');
+
+  const configured = await keepingStdoutClean(() => engine.loadConfig(flags.config));
+  const project = { ...configured, out: resolve(flags.out ?? configured.out) };
+  const selection = { apps, variant: flags.variant, context: flags.context };
+  const writes = !flags.check && !flags.stdout;
+  if (writes) engine.recoverOutput(project.out);
+
+  const results = await keepingStdoutClean(() => engine.synthesize(project, selection, builtInRules));
+  const stream = flags.stdout ? engine.manifestStream(results) : undefined;
+  const verdict = await printReports(results);
+  if (verdict !== EXIT.passed) {
+    if (writes) printLines(process.stderr, ['nothing was written']);
+    return verdict;
+  }
+  if (stream !== undefined) {
+    process.stdout.write(stream);
+    return EXIT.passed;
+  }
+
+  const renderings = results.map(({ rendering }) => rendering);
+  const plans = engine.planSynthesis(project, selection, renderings);
+  const differences = plans.flatMap((plan) => plan.differences);
+  if (writes) {
+    engine.writeOutput(project.out, plans);
+    const lines = plans.map((plan) => `${outcomeOf(plan)} ${engine.shownPath(resolve(project.out, plan.folder))}`);
+    printLines(process.stdout, lines);
+    printLines(process.stderr, engine.describeDifferences(differences.filter(({ kind }) => kind === 'foreign')));
+    return EXIT.passed;
+  }
+  const upToDate = `${engine.shownPath(project.out)} is up to date (${engine.counted(results.length, 'variant')})`;
+  printLines(process.stdout, differences.length === 0 ? [upToDate] : engine.describeDifferences(differences));
+  return differences.length === 0 ? EXIT.passed : EXIT.found;
+}
+
+async function printReports(results: readonly CheckedRendering[]): Promise<ExitCode> {
+  const { FORMATTERS } = await import('@keelson/engine');
+  const { hasColour, printLines, printProblems } = await import('../print');
+  for (const { set, report } of results) {
+    if ([report.findings, report.unchecked, report.notes, report.problems].every((items) => items.length === 0))
+      continue;
+    printLines(process.stderr, [`${set.name}:`]);
+    process.stderr.write(FORMATTERS.text(report, { colour: hasColour(process.stderr), textOf: set.textOf }));
+    printProblems(report.problems);
+  }
+  if (results.some(({ report }) => report.problems.length > 0)) return EXIT.failed;
+  return results.some(({ report }) => report.summary.errors > 0) ? EXIT.found : EXIT.passed;
+}
+
+function outcomeOf({ files, differences }: FolderPlan): string {
+  if (files.size === 0) return 'removed  ';
+  return differences.some(({ kind }) => kind !== 'foreign') ? 'wrote    ' : 'unchanged';
+}

@@ -1,0 +1,89 @@
+import { existsSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import {
+  compareText,
+  InputError,
+  isInputError,
+  isRecord,
+  type Problem,
+  readTextFile,
+  type RenderableApp,
+} from '@keelson/kube';
+import { shownPath } from '../output/shown-path';
+import type { Project } from './load-config';
+import { asInputError, loadDefaultExport } from './load-module';
+
+const ENTRY_FILES = ['index.ts', 'app.ts', 'src/index.ts'];
+
+export interface LoadedApps {
+  readonly apps: readonly RenderableApp[];
+  /** Why the others did not load. */
+  readonly problems: readonly Problem[];
+}
+
+/** Loads every app that the configuration lists. One that is broken does not hide the faults of the rest. */
+export async function loadApps(project: Project): Promise<LoadedApps> {
+  const apps: RenderableApp[] = [];
+  const problems: Problem[] = [];
+  const places = new Map<string, string>();
+  for (const path of findApps(project)) {
+    const where = shownPath(path);
+    try {
+      const app = await loadApp(path);
+      const earlier = places.get(app.name);
+      if (earlier === undefined) apps.push(app);
+      else problems.push({ where, message: `${earlier} is also named "${app.name}"`, fix: 'rename one of the apps' });
+      places.set(app.name, where);
+    } catch (error) {
+      problems.push(...(isInputError(error) ? error : asInputError(error, where)).problems);
+    }
+  }
+  return { apps: apps.sort((a, b) => compareText(a.name, b.name)), problems };
+}
+
+function findApps({ root, apps }: Project): string[] {
+  const { globSync } = require('tinyglobby') as typeof import('tinyglobby');
+  const options = { cwd: root, onlyFiles: false, expandDirectories: false, ignore: ['**/node_modules/**'] };
+  const paths = globSync([...apps], options)
+    .map((path) => resolve(root, path))
+    .filter((path) => statSync(path).isDirectory() || /(?<!\.(d|test|spec))\.[cm]?[jt]s$/.test(path));
+  if (paths.length > 0) return paths.sort(compareText);
+  throw new InputError({
+    message: `no app matches ${apps.join(', ')} in ${root}`,
+    fix: 'run this in the folder of keelson.config.ts, name it with --config, or correct its "apps"',
+  });
+}
+
+async function loadApp(path: string): Promise<RenderableApp> {
+  const file = statSync(path).isDirectory() ? moduleOfFolder(path) : path;
+  const app = await loadDefaultExport(file);
+  if (isApp(app)) return app;
+  throw new InputError({
+    where: shownPath(file),
+    message: 'the default export is not an app',
+    fix: 'export default defineApp({ name, variants, build }), or narrow "apps" in the configuration',
+  });
+}
+
+function moduleOfFolder(folder: string): string {
+  const packageFile = join(folder, 'package.json');
+  const main: unknown = existsSync(packageFile) ? JSON.parse(readTextFile(packageFile))?.main : undefined;
+  if (typeof main === 'string') return resolve(folder, main);
+  const file = ENTRY_FILES.map((name) => join(folder, name)).find((candidate) => existsSync(candidate));
+  if (file !== undefined) return file;
+  throw new InputError({
+    where: shownPath(folder),
+    message: `has no "main" in a package.json, and none of ${ENTRY_FILES.join(', ')}`,
+    fix: 'add one, or leave the folder out of "apps" in the configuration with a glob that starts with "!"',
+  });
+}
+
+function isApp(value: unknown): value is RenderableApp {
+  return (
+    isRecord(value) &&
+    typeof value.name === 'string' &&
+    typeof value.render === 'function' &&
+    Array.isArray(value.variants) &&
+    value.variants.every((variant) => typeof variant === 'string')
+  );
+}

@@ -1,0 +1,52 @@
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { InputError, isInputError, messageOf } from '@keelson/kube';
+import type { Jiti } from 'jiti';
+import { shownPath } from '../output/shown-path';
+
+/** What a user's module must share with the running Keelson, since two copies do not recognise each other's objects. */
+const SHARED_MODULES: Readonly<Record<string, string>> = {
+  keelson: './index.js',
+  'keelson/policy': './policy.js',
+  'keelson/testing': './testing.js',
+  cdk8s: 'cdk8s',
+  'cdk8s-plus-28': 'cdk8s-plus-28',
+  constructs: 'constructs',
+};
+
+let loader: Jiti | undefined;
+
+function createLoader(): Jiti {
+  // Once bundled, this code sits beside the other entry points.
+  const anchor = join(__dirname, 'cli.js');
+  const requireNatively = createRequire(anchor);
+  const virtualModules = {};
+  for (const [name, file] of Object.entries(SHARED_MODULES)) {
+    Object.defineProperty(virtualModules, name, { enumerable: true, get: () => requireNatively(file) });
+  }
+  const { createJiti } = require('jiti') as typeof import('jiti');
+  return createJiti(anchor, { virtualModules });
+}
+
+/** Runs a user's TypeScript or JavaScript module and returns its default export. */
+export async function loadDefaultExport(file: string): Promise<unknown> {
+  loader ??= createLoader();
+  try {
+    return await loader.import(file, { default: true });
+  } catch (error) {
+    throw asInputError(error, shownPath(file));
+  }
+}
+
+/** What a user's code threw, as problems that say where. */
+export function asInputError(error: unknown, where: string): InputError {
+  if (isInputError(error)) {
+    return new InputError(
+      error.problems.map((problem) => ({ ...problem, where: problem.where ? `${where}: ${problem.where}` : where })),
+    );
+  }
+  const stack = String((error as Error | undefined)?.stack).split('\n');
+  const frame = stack.find((line) => /^\s+at .*:\d+/.test(line) && !/node_modules|node:|dist[/\\]lib/.test(line));
+  const message = messageOf(error).split('\nRequire stack:')[0]?.trim();
+  return new InputError({ where, message: `${message}${frame ? `\n  ${frame.trim()}` : ''}` });
+}

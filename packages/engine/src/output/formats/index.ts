@@ -1,0 +1,22 @@
+import { didYouMean, InputError } from '@keelson/kube';
+import type { Formatter } from './formatter';
+import { formatJson } from './json';
+import { formatText } from './text';
+
+export type { FormatOptions, Formatter } from './formatter';
+
+/** The values of `--format`. */
+export const FORMATTERS = {
+  text: formatText,
+  json: formatJson,
+} satisfies Record<string, Formatter>;
+
+export function formatterNamed(name: string): Formatter {
+  if (Object.hasOwn(FORMATTERS, name)) return FORMATTERS[name as keyof typeof FORMATTERS];
+  const names = Object.keys(FORMATTERS);
+  throw new InputError({
+    where: '--format',
+    message: `unknown format "${name}"${didYouMean(name, names)}`,
+    fix: `choose from ${names.join(', ')}`,
+  });
+}

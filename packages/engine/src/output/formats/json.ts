@@ -1,0 +1,6 @@
+import type { Report } from '../../report';
+import { harmlessJson } from '../terminal';
+
+export function formatJson({ findings, unchecked, problems, notes, summary }: Report): string {
+  return harmlessJson({ version: 1, findings, unchecked, problems, notes, summary });
+}

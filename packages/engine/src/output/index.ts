@@ -1,0 +1,5 @@
+export * from './formats';
+export * from './plan';
+export * from './shown-path';
+export * from './terminal';
+export * from './write';

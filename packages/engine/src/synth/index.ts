@@ -1,0 +1,5 @@
+export * from './manifest-set';
+export * from './questions';
+export * from './render-apps';
+export * from './synthesize';
+export * from './why';

@@ -1,0 +1,104 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { parseUsage, type Usage } from '@keelson/access';
+import { decodeText, isInputError, type Problem, readFileBytes, readTextFile, type Rendering } from '@keelson/kube';
+import type { IndexOptions } from '../build-index';
+import { check } from '../check';
+import { type Input, readInput, readTexts } from '../input';
+import type { Report } from '../report';
+import type { Rule } from '../rule';
+
+const USAGE_FILE = 'usage.yaml';
+const STDIN = '<stdin>';
+
+/** Manifests that are judged together, from a rendering or from files, with all that it takes to judge them. */
+export interface ManifestSet {
+  readonly name: string;
+  readonly input: Input;
+  readonly options: IndexOptions;
+  readonly notes: readonly string[];
+  /** The construct behind each file. */
+  readonly constructs?: ReadonlyMap<string, string | undefined>;
+  textOf(this: void, file: string): string | undefined;
+}
+
+export interface PathOptions extends Omit<IndexOptions, 'usage' | 'mode'> {
+  /** The path of the usage file. */
+  readonly usage?: string;
+  /** Without `usage`, whether to take the usage.yaml among the paths. */
+  readonly findsUsage?: boolean;
+}
+
+export function isManifestFile({ path }: { readonly path: string }): boolean {
+  return /^(manifests|operands)\//.test(path);
+}
+
+/** Parses what was rendered, naming each file as if it were in `folder`. */
+export function setOfRendering(rendering: Rendering, folder = `${rendering.app}/${rendering.variant}`): ManifestSet {
+  const placed = (path: string): string => `${folder}/${path}`;
+  const texts = new Map(rendering.files.map((file) => [placed(file.path), file.content]));
+  const input = readTexts(rendering.files.filter(isManifestFile).map((file) => ({ ...file, path: placed(file.path) })));
+  for (const { path } of input.files.filter((file) => file.status === 'skipped')) {
+    input.problems.push({
+      where: path,
+      message: 'holds no Kubernetes object',
+      fix: 'give it an apiVersion and a kind',
+    });
+  }
+  const usageText = texts.get(placed(USAGE_FILE));
+  const usage = usageText === undefined ? undefined : readUsage(placed(USAGE_FILE), () => usageText, input.problems);
+  return {
+    name: `${rendering.app}/${rendering.variant}`,
+    input,
+    options: { target: rendering.target, mode: 'synth', usage },
+    notes: rendering.notes,
+    constructs: new Map(rendering.files.map((file) => [placed(file.path), file.construct])),
+    textOf: (file) => texts.get(file),
+  };
+}
+
+/** Reads files, folders and `-`. What is broken, the usage file included, is among the input's problems. */
+export function setOfPaths(paths: readonly string[], { findsUsage, ...options }: PathOptions = {}): ManifestSet {
+  let piped: Uint8Array | undefined;
+  const input = readInput(paths, { stdin: () => (piped = readFileBytes(0, STDIN)) });
+  const found = input.files.filter((file) => basename(file.path) === USAGE_FILE && file.objects === 0);
+  const notes: string[] = [];
+  let file = options.usage;
+  if (file === undefined && found.length > 0) {
+    if (findsUsage && found.length === 1) file = found[0]?.path;
+    else notes.push(`${found.map(({ path }) => path).join(', ')}: not used, since --usage names no file`);
+  }
+  const usage = file === undefined ? undefined : readUsage(file, readTextFile, input.problems);
+  const textOf = (name: string): string | undefined => {
+    try {
+      if (name === STDIN) return piped && decodeText(piped, name);
+      // Opening a named pipe a second time would wait for ever.
+      return statSync(name).isFile() ? readTextFile(name) : undefined;
+    } catch {
+      return undefined;
+    }
+  };
+  return { name: paths.join(', '), input, options: { ...options, usage }, notes, textOf };
+}
+
+function readUsage(file: string, read: (file: string) => string, problems: Problem[]): Usage | undefined {
+  try {
+    return parseUsage(read(file), file);
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    problems.push(...error.problems);
+    return undefined;
+  }
+}
+
+export function checkSet(set: ManifestSet, rules: readonly Rule[]): Report {
+  const report = check(set.input, { ...set.options, rules });
+  return {
+    ...report,
+    findings: report.findings.map((finding) => {
+      const construct = set.constructs?.get(finding.file);
+      return construct === undefined ? finding : { ...finding, construct };
+    }),
+    notes: [...new Set([...set.notes, ...report.notes])],
+  };
+}

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { InputError, type Rendering } from '@keelson/kube';
+import type { Project } from '../config/load-config';
+import { type FolderPlan, planOutput } from '../output/plan';
+import { shownPath } from '../output/shown-path';
+import type { Report } from '../report';
+import type { Rule } from '../rule';
+import { renderApps, type Selection } from './render-apps';
+import { checkSet, type ManifestSet, setOfRendering } from './manifest-set';
+
+/** A rendering that has been through the policies. */
+export interface CheckedRendering {
+  readonly rendering: Rendering;
+  readonly set: ManifestSet;
+  readonly report: Report;
+}
+
+/** Renders the selection, and runs the rules on the bytes that would be written. Writes nothing. */
+export async function synthesize(
+  project: Project,
+  selection: Selection,
+  rules: readonly Rule[],
+): Promise<CheckedRendering[]> {
+  return (await renderApps(project, selection)).map((rendering) => {
+    const set = setOfRendering(rendering, shownPath(join(project.out, rendering.app, rendering.variant)));
+    return { rendering, set, report: checkSet(set, rules) };
+  });
+}
+
+/** What must change in the output folder. Only a run of every app, or of every variant, can tell that one is gone. */
+export function planSynthesis(project: Project, selection: Selection, renderings: readonly Rendering[]): FolderPlan[] {
+  if (selection.variant !== undefined) return planOutput(project.out, renderings, 'variants');
+  return planOutput(project.out, renderings, selection.apps?.length ? 'apps' : 'everything');
+}
+
+/** The `manifests/` of the one rendering as a YAML stream that `kubectl apply` can take from top to bottom. */
+export function manifestStream(results: readonly CheckedRendering[]): string {
+  const [only] = results;
+  if (only === undefined || results.length > 1) {
+    const names = results.map(({ set }) => set.name).join(', ');
+    throw new InputError({
+      where: '--stdout',
+      message: `needs exactly one variant, but ${results.length} are selected: ${names}`,
+      fix: 'name one app, and its variant with --variant',
+    });
+  }
+  return only.rendering.files
+    .filter(({ path }) => path.startsWith('manifests/'))
+    .map(({ content }) => ({ rank: applyRank(content), content }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ content }) => `---\n${content.replace(/^---\n/, '')}${content.endsWith('\n') ? '' : '\n'}`)
+    .join('');
+}
+
+/** Kinds that other objects cannot be created without. */
+const APPLIED_FIRST = ['Namespace', 'CustomResourceDefinition', 'ServiceAccount'];
+
+function applyRank(content: string): number {
+  const rank = APPLIED_FIRST.indexOf(/^kind: "?(\w+)/m.exec(content)?.[1] ?? '');
+  return rank === -1 ? APPLIED_FIRST.length : rank;
+}

@@ -1,0 +1,174 @@
+import {
+  type AccessRequest,
+  type Account,
+  type AccountUsage,
+  type Bond,
+  describeUse,
+  formatAccount,
+  formatRequestResource,
+  type Grant,
+  holdsFor,
+  namespacesOf,
+  type Need,
+  needsOf,
+  readRule,
+  requestsOfRule,
+  ruleCovers,
+} from '@keelson/access';
+import { compareText, groupBy } from '@keelson/kube';
+import { placeOf } from '../finding';
+import type { Index } from '../object-index';
+import type { Place } from '../rule';
+import { bindingsOf } from './questions';
+
+/** An entry of the usage file that calls for a permission. */
+export interface Declaration extends Place {
+  readonly use: string;
+  /** Why that behaviour makes this request. */
+  readonly reason: string;
+  /** The author's own words. */
+  readonly why?: string;
+}
+
+export interface Permission {
+  /** `ServiceAccount tuning/manager`, `User ada` or `Group devs`. */
+  readonly subject: string;
+  readonly verb: string;
+  /** `plural[.group][/subresource]`, or a URL. */
+  readonly resource: string;
+  /** Absent for objects of any name. */
+  readonly name?: string;
+  /** Absent when it holds across the cluster. */
+  readonly namespace?: string;
+  /** Absent when it is declared and nothing grants it. The place is the binding's. */
+  readonly grantedBy?: Place & { readonly role: string; readonly binding: string };
+  readonly declarations: readonly Declaration[];
+}
+
+export interface Explanation {
+  readonly permissions: readonly Permission[];
+  /** What the answer may lack. */
+  readonly unchecked: readonly string[];
+}
+
+/** A need at one of the places where it must be met. */
+interface PlacedNeed extends AccessRequest {
+  readonly declaration: Declaration;
+}
+
+/** All that the input's bindings give an account, and what it declares but lacks. */
+export function explainAccount(index: Index, account: Account): Explanation {
+  const subject = `ServiceAccount ${formatAccount(account)}`;
+  const needs = needsOfAccount(index, account);
+  const granted = index.rbac
+    .grantsOf(account)
+    .filter((grant) => !index.rbac.isBuiltIn(grant.binding))
+    .flatMap((grant) =>
+      requestsOfRule(grant.policyRule)
+        .filter((request) => holdsFor(grant, { ...request, namespace: grant.namespace }))
+        .map((request) => ({ ...permissionOf(grant, request, needs), subject })),
+    );
+  const lacking = needs
+    .filter((need) => !index.rbac.covers(account, need))
+    .map((need) => ({ subject, ...describeRequest(need), declarations: [need.declaration] }));
+  const bindings = index.rbac.bondsOf(account).map(({ binding }) => binding);
+  return { permissions: inOrder([...granted, ...lacking]), unchecked: unseenRoles(index, bindings) };
+}
+
+/** Whom the input's bindings allow a request. With no namespace or no name in it, any will do. */
+export function explainRequest(index: Index, request: AccessRequest): Explanation {
+  const bindings = bindingsOf(index);
+  const questions = new Map<string, AccessRequest>();
+  for (const binding of bindings) {
+    const role = index.rbac.roleOf(binding);
+    for (const rule of role ? index.rbac.rulesOf(role).map(readRule) : []) {
+      const name = request.name ?? rule.resourceNames[0];
+      const question = { ...request, namespace: request.namespace ?? binding.namespace, name };
+      if (ruleCovers(rule, question)) questions.set(JSON.stringify(question), question);
+    }
+  }
+  const permissions = [...new Set([...questions.values()].flatMap((question) => index.rbac.whoCan(question)))]
+    .filter((grant) => !index.rbac.isBuiltIn(grant.binding))
+    .flatMap((grant) => {
+      const { name, namespace } = grant.subject;
+      const needs = namespace === undefined ? [] : needsOfAccount(index, { name, namespace });
+      const names = grant.policyRule.resourceNames.filter((one) => one === (request.name ?? one));
+      return (names.length > 0 ? names : [undefined]).map((one) =>
+        permissionOf(grant, { ...request, name: one }, needs),
+      );
+    });
+  return { permissions: inOrder(permissions), unchecked: unseenRoles(index, bindings) };
+}
+
+function permissionOf(grant: Grant, request: AccessRequest, needs: readonly PlacedNeed[]): Permission {
+  const { verb, group = '', resource = '', name, url } = request;
+  const rule =
+    url === undefined
+      ? { verbs: [verb], apiGroups: [group], resources: [resource], resourceNames: name === undefined ? [] : [name] }
+      : { verbs: [verb], nonResourceURLs: [url] };
+  const met = needs.filter((need) => holdsFor(grant, need) && ruleCovers(rule, need));
+  const { subject, role, binding, namespace } = grant;
+  return {
+    subject: `${subject.kind} ${subject.namespace === undefined ? '' : `${subject.namespace}/`}${subject.name}`,
+    ...describeRequest({ ...request, namespace }),
+    grantedBy: { role: String(role), binding: String(binding), ...placeOf(binding.get('roleRef')) },
+    declarations: [...new Set(met.map((need) => need.declaration))],
+  };
+}
+
+function describeRequest(request: AccessRequest): Pick<Permission, 'verb' | 'resource' | 'name' | 'namespace'> {
+  const { verb, name, namespace, url } = request;
+  return { verb, resource: url ?? formatRequestResource(request), name, namespace };
+}
+
+function declaredAccounts(index: Index): Map<string, AccountUsage[]> {
+  return groupBy(index.settings.usage?.accounts ?? [], formatAccount);
+}
+
+function needsOfAccount(index: Index, account: Account): PlacedNeed[] {
+  const { usage } = index.settings;
+  if (usage === undefined) return [];
+  return (index.memo(declaredAccounts).get(formatAccount(account)) ?? []).flatMap((declared) =>
+    needsOf(declared, index.catalog).flatMap((need: Need) => {
+      const { use, reason } = need;
+      const declaration = { use: describeUse(use), reason, why: use.why, ...usage.placeOf(use) };
+      const places = namespacesOf(need, declared);
+      return (places === 'cluster' ? [undefined] : places).map((namespace) => ({ ...need, namespace, declaration }));
+    }),
+  );
+}
+
+function unseenRoles(index: Index, bindings: readonly Bond['binding'][]): string[] {
+  return [...new Set(bindings)]
+    .filter((binding) => !index.rbac.isBuiltIn(binding) && index.rbac.roleOf(binding) === undefined)
+    .map((binding) => `${binding} binds role "${binding.get('roleRef', 'name').string}", which is not in the input`);
+}
+
+function inOrder(permissions: Permission[]): Permission[] {
+  const keyOf = (one: Permission): string => [one.subject, one.namespace, one.resource, one.name, one.verb].join('\0');
+  return permissions.sort((a, b) => compareText(keyOf(a), keyOf(b)));
+}
+
+/** `get leases.coordination.k8s.io "lock" in namespace tuning`. */
+export function describePermission(permission: Pick<Permission, 'verb' | 'resource' | 'name' | 'namespace'>): string {
+  const { verb, resource, name, namespace } = permission;
+  const where = namespace === undefined ? 'cluster-wide' : `in namespace ${namespace}`;
+  return `${verb} ${resource}${name === undefined ? '' : ` "${name}"`} ${where}`;
+}
+
+/** Lines for a reader: each subject, its permissions, and below each where it comes from. */
+export function describeExplanation({ permissions, unchecked }: Explanation): string[] {
+  const lines = [...groupBy(permissions, (permission) => permission.subject)].flatMap(([subject, held]) => [
+    subject,
+    ...held.flatMap(({ grantedBy, declarations, ...permission }) => [
+      `  ${describePermission(permission)}`,
+      grantedBy ? `    granted by ${grantedBy.role}, through ${grantedBy.binding}` : '    NOT GRANTED',
+      ...declarations.map(
+        ({ use, reason, why, file, line }) =>
+          `    declared as "${use}": ${reason}${why ? ` (why: ${why})` : ''} [${file}:${line}]`,
+      ),
+      ...(declarations.length === 0 ? ['    no declaration'] : []),
+    ]),
+  ]);
+  return [...lines, ...unchecked.map((reason) => `unchecked: ${reason}`)];
+}
