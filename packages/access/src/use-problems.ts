@@ -1,7 +1,6 @@
-import { type ApiCatalog, didYouMean, nearest, parseResourceName, type Problem } from '@keelson/kube';
+import { type ApiCatalog, didYouMean, type Problem } from '@keelson/kube';
 import { BEHAVIOUR_SPECS, type UseOption } from './behaviours';
-import { needsOf } from './needs';
-import { formatRequestResource } from './policy-rule';
+import { problemsWithResources, USE_RAW } from './resource-problems';
 import { BEHAVIOURS, type Scope, type Use } from './usage';
 
 /** A problem, and the key of the use that has it. */
@@ -12,10 +11,6 @@ export interface UseProblem extends Problem {
 const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const RESOURCE = /^[^\s./]+(\.[^\s./]+)*(\/[^\s]+)?$/;
 const SCOPES = ['own', 'watched', 'cluster'];
-const USE_RAW = 'or declare it with raw, which takes any resource and verb';
-
-/** Checked by admission or by the kubelet, and so absent from discovery. */
-const UNLISTED_SUBRESOURCES = /\/finalizers$|^nodes\/(metrics|stats|log|configz|healthz|pods|checkpoint)$/;
 
 /** All that is wrong with a declaration. */
 export function problemsWithUse(use: Use, catalog: ApiCatalog): Problem[] {
@@ -121,56 +116,4 @@ function* combinationProblems({ does, resource, names, urls, scope, existing }: 
     const key = names ? 'names' : 'scope';
     yield { key, message: 'a URL has no name and is in no namespace', fix: `remove ${key}` };
   }
-}
-
-function problemsWithResources(use: Use, catalog: ApiCatalog): Problem[] {
-  if (use.does === 'raw') return [];
-  const unknown = [use.resource, use.owner, use.about].flatMap((name) => (name ? unknownResource(name, catalog) : []));
-  if (unknown.length > 0) return unknown;
-  const unserved = needsOf({ uses: [use] }, catalog).flatMap((need) => unservedCall(need, catalog));
-  return [...new Map(unserved.map((problem) => [problem.message, problem])).values()];
-}
-
-function unknownResource(name: string, catalog: ApiCatalog): Problem[] {
-  const { group, plural } = parseResourceName(name);
-  if (catalog.resource(group, plural) || (group !== '' && !catalog.knowsGroup(group))) return [];
-  const known = [...catalog.resources].map((resource) => ({
-    ...resource,
-    fullName: formatRequestResource({ group: resource.group, resource: resource.plural }),
-  }));
-  const typed = formatRequestResource({ group, resource: plural });
-  const sameThing = known.find((other) => [other.plural, other.kind.toLowerCase()].includes(plural.toLowerCase()));
-  const nearPlural = nearest(
-    plural,
-    known.filter((other) => group === '' || other.group === group).map((other) => other.plural),
-  );
-  const alike = known.filter((other) => other.plural === nearPlural);
-  const match = sameThing ?? alike.find((other) => other.group === group) ?? alike[0];
-  return [
-    {
-      message: `unknown resource "${typed}"${match ? `; did you mean "${match.fullName}"?` : ''}`,
-      fix: `write it as plural[.group], add its CRD, ${USE_RAW}`,
-    },
-  ];
-}
-
-function unservedCall(call: { verb: string; group: string; resource: string }, catalog: ApiCatalog): Problem[] {
-  const [plural = '', subresource] = call.resource.split('/');
-  const resource = catalog.resource(call.group, plural);
-  if (resource === undefined || UNLISTED_SUBRESOURCES.test(call.resource)) return [];
-  const verbs = subresource === undefined ? resource.verbs : resource.subresources.get(subresource);
-  if (verbs === undefined) {
-    const served = [...resource.subresources.keys()];
-    const parent = formatRequestResource({ group: call.group, resource: plural });
-    return [
-      {
-        message: `${parent} has no subresource "${subresource}"${didYouMean(subresource ?? '', served)}`,
-        fix: `${served.length > 0 ? `use one of ${served.join(', ')}` : 'use the resource itself'}, ${USE_RAW}`,
-      },
-    ];
-  }
-  const served: string[] = [...verbs];
-  if (served.includes(call.verb)) return [];
-  const message = `${formatRequestResource(call)} does not serve "${call.verb}"`;
-  return [{ message, fix: `use a behaviour that needs only ${served.join(', ')}, ${USE_RAW}` }];
 }

@@ -29,6 +29,11 @@ function placesOf(index: Index, account: AccountUsage, need: Need): 'cluster' | 
   // OLM copies a CSV's permissions to whichever namespaces an install serves.
   if (fromCsv.some(({ policyRule }) => ruleCovers(policyRule, need))) return [];
   const csv = fromCsv[0]?.binding.derivation?.from;
-  const servesOthers = csv && supportedInstallModes(csv).some((mode) => mode !== 'OwnNamespace');
-  return namespacesOf(need, { ...account, watched: account.watched ?? (servesOthers ? 'cluster' : 'own') });
+  if (csv === undefined) return namespacesOf(need, account);
+  // Short of that, only a cluster-wide grant follows the install. A gap is shown at home, where the permissions are.
+  const everywhere = supportedInstallModes(csv).some((mode) => mode !== 'OwnNamespace');
+  const atHome = index.rbac.covers(account, { ...need, namespace: account.namespace });
+  return atHome
+    ? namespacesOf(need, { ...account, watched: account.watched ?? (everywhere ? 'cluster' : 'own') })
+    : [account.namespace];
 }

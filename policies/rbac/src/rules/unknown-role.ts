@@ -5,6 +5,10 @@ import { formatTarget, type Manifest, nearest } from '@keelson/kube';
 /** Suggestions cost a pass over the role names each, so a flood of findings gets them only at its head. */
 const MOST_SUGGESTIONS = 100;
 
+/** Roles that OpenShift and its operators install. The catalog holds only those of Kubernetes. */
+const OPENSHIFT_ROLE =
+  /^(system:(openshift:|image-|build-strategy-|oauth-token-deleter$|deployer$|router$|registry$|node-(admin|reader)$)|cluster-(reader|status|debugger|monitoring-.+)$|(alert-routing|monitoring(-rules|-alertmanager)?|user-workload-monitoring-config)-(view|edit)$|registry-(admin|editor|viewer)$|(basic-user|self-provisioner|self-access-reviewer|sudoer|storage-admin)$)/;
+
 const example = (role: string): string => `apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: { name: detector }
@@ -46,6 +50,10 @@ export const unknownRole = defineRule({
       if (otherKind) {
         const fix = `set roleRef.kind to ${otherKind}`;
         yield { at: kindField, message: 'otherKind', data: { role, kind: otherKind }, fix };
+        continue;
+      }
+      if (index.target.platform === 'openshift' && OPENSHIFT_ROLE.test(name)) {
+        yield { at: nameField, unchecked: `${role} looks like one of OpenShift's own, which the catalog lacks` };
         continue;
       }
       const match = suggestions++ < MOST_SUGGESTIONS ? likelyRole(index, binding, name) : undefined;

@@ -1,0 +1,81 @@
+import {
+  type ApiCatalog,
+  type ApiResource,
+  didYouMean,
+  formatResourceName,
+  nearest,
+  parseResourceName,
+  type Problem,
+} from '@keelson/kube';
+import { needsOf } from './needs';
+import { formatRequestResource } from './policy-rule';
+import type { Use } from './usage';
+
+export const USE_RAW = 'or declare it with raw, which takes any resource and verb';
+
+/** Checked by admission or by the kubelet, and so absent from discovery. */
+const UNLISTED_SUBRESOURCES = /\/finalizers$|^nodes\/(metrics|stats|log|configz|healthz|pods|checkpoint)$/;
+
+/** What the target does not serve, of all that a well-formed declaration asks for. */
+export function problemsWithResources(use: Use, catalog: ApiCatalog): Problem[] {
+  if (use.does === 'raw') return [];
+  const unknown = [use.resource, use.owner, use.about].flatMap((name) => (name ? unknownResource(name, catalog) : []));
+  if (unknown.length > 0) return unknown;
+  const unserved = needsOf({ uses: [use] }, catalog).flatMap((need) => unservedCall(need, catalog));
+  return [...new Map(unserved.map((problem) => [problem.message, problem])).values()];
+}
+
+function unknownResource(name: string, catalog: ApiCatalog): Problem[] {
+  const { group, plural } = parseResourceName(name);
+  if (catalog.resource(group, plural)) return [];
+  // The group of a CRD has a dot, so one without is a built-in group or a slip for one.
+  const candidates = catalog.resources.filter((other) => other.group === group || !group.includes('.'));
+  const match =
+    likelyResource(plural, group, candidates) ??
+    (isBuiltInGroup(group, catalog) ? likelyResource(plural, group, catalog.resources) : undefined);
+  // The input need not hold every CRD of a group.
+  if (match === undefined && !isBuiltInGroup(group, catalog)) return [];
+  const hint = match ? `; did you mean "${formatResourceName(match)}"?` : '';
+  return [
+    {
+      message: `unknown resource "${formatResourceName({ group, plural })}"${hint}`,
+      fix: `write it as plural[.group], add its CRD, ${USE_RAW}`,
+    },
+  ];
+}
+
+function isBuiltInGroup(group: string, catalog: ApiCatalog): boolean {
+  return catalog.resources.some((resource) => resource.group === group && !resource.crd);
+}
+
+function likelyResource(word: string, group: string, candidates: readonly ApiResource[]): ApiResource | undefined {
+  const plural =
+    candidates.find(({ kind }) => kind.toLowerCase() === word.toLowerCase())?.plural ??
+    nearest(
+      word,
+      candidates.map((candidate) => candidate.plural),
+    );
+  const alike = candidates.filter((candidate) => candidate.plural === plural);
+  return alike.find((candidate) => candidate.group === group) ?? alike[0];
+}
+
+function unservedCall(call: { verb: string; group: string; resource: string }, catalog: ApiCatalog): Problem[] {
+  const [plural = '', subresource] = call.resource.split('/');
+  const resource = catalog.resource(call.group, plural);
+  if (resource === undefined || UNLISTED_SUBRESOURCES.test(call.resource)) return [];
+  const verbs = subresource === undefined ? resource.verbs : resource.subresources.get(subresource);
+  if (verbs === undefined) {
+    const served = [...resource.subresources.keys()];
+    const parent = formatResourceName(resource);
+    return [
+      {
+        message: `${parent} has no subresource "${subresource}"${didYouMean(subresource ?? '', served)}`,
+        fix: `${served.length > 0 ? `use one of ${served.join(', ')}` : 'use the resource itself'}, ${USE_RAW}`,
+      },
+    ];
+  }
+  const served: string[] = [...verbs];
+  if (served.includes(call.verb)) return [];
+  const message = `${formatRequestResource(call)} does not serve "${call.verb}"`;
+  return [{ message, fix: `use a behaviour that needs only ${served.join(', ')}, ${USE_RAW}` }];
+}
