@@ -93,7 +93,6 @@ test('agrees with SubjectAccessReview on random questions over random roles', as
 
   expect(questions.filter((question, i) => rbac.allows(...question) !== answers[i])).toEqual([]);
   const allowedShare = answers.filter(Boolean).length / QUESTIONS;
-  console.log('SHARE', allowedShare);
   expect(allowedShare).toBeGreaterThan(0.25);
   expect(allowedShare).toBeLessThan(0.75);
 });

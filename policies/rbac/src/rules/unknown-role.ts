@@ -1,5 +1,5 @@
 import { RBAC_GROUP } from '@keelson/access';
-import { defineRule, type Index } from '@keelson/engine';
+import { defineRule, type Index, type NotJudged, type Violation } from '@keelson/engine';
 import { formatTarget, type Manifest, nearest } from '@keelson/kube';
 
 /** Suggestions cost a pass over the role names each, so a flood of findings gets them only at its head. */
@@ -31,7 +31,7 @@ export const unknownRole = defineRule({
     badKind: 'a {{binding}} cannot refer to kind "{{kind}}"',
   },
   example: { bad: example('node-problem-detector'), good: example('system:node-problem-detector') },
-  *check(index) {
+  *check(index): Iterable<Violation<'unknown' | 'otherKind' | 'badKind'> | NotJudged> {
     let suggestions = 0;
     for (const binding of [`RoleBinding.${RBAC_GROUP}`, `ClusterRoleBinding.${RBAC_GROUP}`].flatMap((kind) =>
       index.ofKind(kind),
