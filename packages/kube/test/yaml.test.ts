@@ -27,6 +27,13 @@ describe('reading', () => {
     expect(() => read('a: 1\n...\nb: 2')).toThrow('f.yaml:3:1: kubectl would drop');
   });
 
+  test('reads thousands of under-indented quoted lines, and leaves block scalars alone', () => {
+    const item = `- a: 'it''s\n  long'\n  b: |\n    c: 'x\n    y'\n  d: "e\\"\n  f"\n`;
+    const [document] = read(item.repeat(2000));
+    expect(document!.value).toEqual(Array(2000).fill({ a: "it's long", b: "c: 'x\ny'\n", d: 'e" f' }));
+    expect(document!.source.locate([1999, 'd'])).toEqual({ line: 13_999, column: 3 });
+  });
+
   test('reports every broken document', () => {
     expect(() => read('a: .inf\n---\nb: 1\n---\nc: "x\nd: 1\ne: 2')).toThrow(/f.yaml:1:4: [^]*f.yaml:5:6: /);
   });

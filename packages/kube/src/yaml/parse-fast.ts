@@ -32,10 +32,11 @@ export function parseFast(text: string): Node[] {
       };
       siblings.push(node);
     } else {
-      node = { kind: event.type === EVENT_ID.MAPPING ? 'map' : 'list', offset: event.start, children: [] };
+      const children: Node[] = [];
+      node = { kind: event.type === EVENT_ID.MAPPING ? 'map' : 'list', offset: event.start, children };
       siblings.push(node);
       open.push(siblings);
-      siblings = node.children;
+      siblings = children;
     }
     if (anchor !== undefined) anchors.set(anchor, node);
   }

@@ -19,6 +19,7 @@ export function parseLenient(text: string): Node | undefined {
     if (parsed === null) return LEFT_OUT;
     const offset = parsed.range?.[0] ?? -1;
     if (yaml.isAlias(parsed)) return aliasTo(anchors, parsed.source, offset);
+    const children: Node[] = [];
     const node: Node = yaml.isScalar(parsed)
       ? {
           kind: 'scalar',
@@ -27,11 +28,11 @@ export function parseLenient(text: string): Node | undefined {
           plain: parsed.type === 'PLAIN',
           tag: parsed.tag && shortTag(parsed.tag),
         }
-      : { kind: yaml.isMap(parsed) ? 'map' : 'list', offset, children: [] };
+      : { kind: yaml.isMap(parsed) ? 'map' : 'list', offset, children };
     if (parsed.anchor) anchors.set(parsed.anchor, node);
-    if (node.kind !== 'scalar' && !yaml.isScalar(parsed)) {
-      const children = yaml.isMap(parsed) ? parsed.items.flatMap(({ key, value }) => [key, value]) : parsed.items;
-      for (const child of children) node.children.push(convert(child));
+    if (!yaml.isScalar(parsed)) {
+      const parts = yaml.isMap(parsed) ? parsed.items.flatMap(({ key, value }) => [key, value]) : parsed.items;
+      for (const part of parts) children.push(convert(part));
     }
     return node;
   }

@@ -1,17 +1,19 @@
 import { YAMLException } from 'js-yaml';
 import { parseFast } from './parse-fast';
 import { parseLenient } from './parse-lenient';
+import { quotedContinuations } from './quoted-lines';
 import { Fault, type Node, tooDeep } from './tree';
 
 const PADDING = ' '.repeat(128);
 /** Each repair parses the document again, so this bounds the characters parsed in all. */
 const REPAIR_BUDGET = 50_000_000;
+const SINGLE_REPAIRS = 4;
 const SYNTAX_FIX = 'check the indentation, quotes and brackets here and on the lines above';
 
 /** Parses one document, and maps the offsets of its nodes and faults back to the text. */
 export class Parser {
-  /** Where padding went, in ascending order, as offsets of the padded text. */
-  private readonly paddings: number[] = [];
+  /** The start of each padded line in the original text, in ascending order. */
+  private paddings: number[] = [];
 
   constructor(private readonly text: string) {}
 
@@ -26,11 +28,10 @@ export class Parser {
         const offset = error.mark?.position ?? 0;
         if (error.reason.startsWith('nesting exceeded')) throw tooDeep(offset);
         // Inside quotes and brackets kubectl ignores indentation, while the YAML standard demands it.
-        const lineStart = offset - (error.mark?.column ?? 0);
-        const isNewLine = lineStart > (this.paddings.at(-1) ?? 0) && offset < text.length;
+        const lineStart = this.originalOffset(offset - (error.mark?.column ?? 0));
+        const isNewLine = offset < text.length && !this.paddings.includes(lineStart);
         if (error.reason === 'deficient indentation' && isNewLine && spent < REPAIR_BUDGET) {
-          this.paddings.push(lineStart);
-          text = text.slice(0, lineStart) + PADDING + text.slice(lineStart);
+          text = this.pad(lineStart);
           continue;
         }
         const root = parseLenient(text);
@@ -41,7 +42,19 @@ export class Parser {
   }
 
   originalOffset(offset: number): number {
-    return this.paddings.reduce((rest, start) => rest - Math.min(Math.max(offset - start, 0), PADDING.length), offset);
+    let rest = offset;
+    for (const start of this.paddings) {
+      if (rest <= start) break;
+      rest = Math.max(rest - PADDING.length, start);
+    }
+    return rest;
+  }
+
+  /** The text with one more line indented. Some published CRDs need hundreds, so those are then found in one pass. */
+  private pad(lineStart: number): string {
+    const others = this.paddings.length === SINGLE_REPAIRS ? quotedContinuations(this.text) : [];
+    this.paddings = [...new Set([...this.paddings, lineStart, ...others])].sort((a, b) => a - b);
+    return [0, ...this.paddings].map((start, i) => this.text.slice(start, this.paddings[i])).join(PADDING);
   }
 
   private syntaxFault(reason: string, offset: number): Fault {
