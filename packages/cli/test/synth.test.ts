@@ -1,0 +1,77 @@
+import { appModule, configMap, outcome, rbac, Sandbox, USAGE } from './sandbox';
+
+let box: Sandbox;
+beforeEach(() => void (box = new Sandbox()));
+afterEach(() => box.remove());
+
+const ONE = { 'manifests/a.yaml': configMap('a') };
+
+test('a policy error names the construct, and nothing is written or printed for any app', () => {
+  box.app('good', ONE);
+  box.app('bad', { 'operands/rbac.yaml': rbac('list'), 'usage.yaml': USAGE });
+  expect(box.run('synth')).toMatchObject(outcome(1, { stderr: /rbac\/missing-permission.*construct: bad\/maker/s }));
+  expect(box.tree()).toEqual({});
+  expect(box.run('synth bad --stdout')).toMatchObject(outcome(1, { stdout: '' }));
+});
+
+test('the faults of all apps come together', () => {
+  box.write({
+    'apps/a/app.ts': appModule('a', ['x'], 'throw new Error("first fault");'),
+    'apps/b/src/index.ts': 'export default {;',
+    'apps/c/package.json': '{"main": "main.ts"}',
+    'apps/c/main.ts': 'export default 3;',
+    'apps/README.md': 'not an app',
+  });
+  box.app('d', { '../../../escape.yaml': configMap('a') });
+  const { status, stderr } = box.run('synth');
+  expect(status).toBe(2);
+  for (const words of ['a/x: first fault', 'apps/b/src/index.ts', 'main.ts: the default export', 'not a plain path']) {
+    expect(stderr).toContain(words);
+  }
+});
+
+test.each([
+  ['synth tunign', 'did you mean "tuning"'],
+  ['synth --variant plian', 'did you mean "plain"'],
+  ['synth --stdout', 'exactly one variant, but 2'],
+  ['synth --stdout --check', 'cannot be used with'],
+  ['synth --context novalue', 'key=value'],
+  ['synth --config absent.ts', 'no such file'],
+])('%s is refused', (line, stderr) => {
+  box.app('tuning', ONE, ['plain', 'other']);
+  expect(box.run(line)).toMatchObject(outcome(2, { stdout: '', stderr }));
+});
+
+test('--stdout prints all of a large manifests/ and nothing else', () => {
+  const body = `console.log('chatter');
+    const one = ${JSON.stringify(configMap('NAME', 'VALUE'))}.replace('VALUE', context.value);
+    const files = { 'operands/x.yaml': one.replace('NAME', 'operand') };
+    for (let i = 0; i < 3000; i++) files['manifests/' + i + '.yaml'] = one.replace('NAME', 'n' + i);
+    return { ...files, 'manifests/z.yaml': 'apiVersion: v1\\nkind: Namespace\\nmetadata: { name: demo }' };`;
+  box.write({ 'apps/big/index.ts': appModule('big', ['plain'], body) });
+  const { status, stdout } = box.run('synth --stdout --context value=a=b');
+  const namespace = 'apiVersion: v1\nkind: Namespace\nmetadata: { name: demo }\n';
+  const maps = Array.from({ length: 3000 }, (_, i) => configMap(`n${i}`, 'a=b'));
+  expect(stdout).toBe([namespace, ...maps].map((text) => `---\n${text}`).join(''));
+  expect(status).toBe(0);
+  expect(box.tree()).toEqual({});
+});
+
+test('a configuration in TypeScript imports keelson, and its paths are relative to it', () => {
+  box.app('one', ONE);
+  box.write({
+    'conf/k.ts': `import { defineConfig } from 'keelson';
+      import { defineRule } from 'keelson/policy';
+      import { Construct } from 'constructs';
+      import { App } from 'cdk8s';
+      if (!defineRule || !(new App() instanceof Construct)) throw new Error('two copies');
+      export default defineConfig({ version: 1, apps: ['../apps/o*'], out: 'rendered' });`,
+  });
+  expect(box.run('synth --config conf/k.ts')).toMatchObject(outcome(0));
+  expect(box.tree('conf/rendered')['one/plain/manifests/a.yaml']).toBe(configMap('a'));
+});
+
+test('every fault of a configuration is named', () => {
+  box.write({ 'keelson.config.yaml': 'version: 2\nouts: x\napps: 3\n' });
+  expect(box.run('synth')).toMatchObject(outcome(2, { stderr: /version is 2.*apps is 3.*did you mean "out"/s }));
+});
