@@ -19,7 +19,7 @@ export interface ManifestSet {
   readonly notes: readonly string[];
   /** The construct behind each file. */
   readonly constructs?: ReadonlyMap<string, string | undefined>;
-  textOf(this: void, file: string): string | undefined;
+  readonly textOf: (file: string) => string | undefined;
 }
 
 export interface PathOptions extends Omit<IndexOptions, 'usage' | 'mode'> {
