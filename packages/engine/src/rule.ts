@@ -17,7 +17,7 @@ export interface Violation<MessageId extends string = string> {
   readonly at: Field | Place;
   readonly message: MessageId;
   /** The values of the message's `{{placeholders}}`. */
-  readonly data?: Readonly<Record<string, string | number>>;
+  readonly data?: Readonly<Record<string, string | number | undefined>>;
   /** Default: the rule's remedy. */
   readonly fix?: string;
   /** Default: the rule's severity. */

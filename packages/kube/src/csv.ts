@@ -1,7 +1,10 @@
 import type { Field, Path } from './field';
 import { type KubeObject, Manifest } from './manifest';
 
-export const CSV_KIND = 'ClusterServiceVersion.operators.coreos.com';
+/** OLM goes by the kind alone, and some published bundles leave the group out. */
+export function isCsv(object: { readonly kind: string }): boolean {
+  return object.kind === 'ClusterServiceVersion';
+}
 
 /** The namespaces that an OperatorGroup tells an operator to serve. */
 export type TargetNamespaces = 'all' | readonly string[];
@@ -26,7 +29,7 @@ export function assumedTargets(csv: Manifest): TargetNamespaces {
 
 /** The objects that OLM makes from a ClusterServiceVersion, each traced to its lines. None for another kind. */
 export function objectsOfCsv(csv: Manifest, targets?: TargetNamespaces): Manifest[] {
-  if (csv.groupKind !== CSV_KIND) return [];
+  if (!isCsv(csv)) return [];
   const install = csv.get('spec', 'install', 'spec');
   const own = csv.namespace ?? 'default';
   const served = targets ?? assumedTargets(csv);

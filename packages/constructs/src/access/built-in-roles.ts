@@ -1,0 +1,42 @@
+import { type AccountUsage, namespacesOf, type Need, type PolicyRule, readRule, ruleCovers } from '@keelson/access';
+import { type ApiCatalog, manifestOf } from '@keelson/kube';
+
+/** A ClusterRole that the target ships, and where to bind it. */
+export interface BuiltInRole {
+  readonly name: string;
+  /** Default: `cluster`. */
+  readonly scope?: 'own' | 'cluster' | readonly string[];
+}
+
+export function builtInRoleNames(catalog: ApiCatalog): string[] {
+  return catalog.builtInObjects.filter(({ kind }) => kind === 'ClusterRole').map((role) => manifestOf(role).name);
+}
+
+export function rulesOfBuiltInRole(name: string, catalog: ApiCatalog): PolicyRule[] {
+  return catalog.builtInObjects
+    .filter(({ kind }) => kind === 'ClusterRole')
+    .map(manifestOf)
+    .filter((role) => role.name === name)
+    .flatMap((role) => role.get('rules').items().map(readRule));
+}
+
+/** The needs that the roles leave unmet. One at `watched` scope is met only cluster-wide, as installs differ. */
+export function needsBeyond(
+  roles: readonly BuiltInRole[],
+  needs: readonly Need[],
+  account: Pick<AccountUsage, 'namespace'>,
+  catalog: ApiCatalog,
+): Need[] {
+  const bound = roles.map(({ name, scope = 'cluster' }) => ({
+    rules: rulesOfBuiltInRole(name, catalog),
+    namespaces: scope === 'own' ? [account.namespace] : scope,
+  }));
+  return needs.filter((need) => {
+    const wanted = namespacesOf(need, { namespace: account.namespace, watched: 'cluster' });
+    return !bound.some(
+      ({ rules, namespaces }) =>
+        (namespaces === 'cluster' || (wanted !== 'cluster' && wanted.every((name) => namespaces.includes(name)))) &&
+        rules.some((rule) => ruleCovers(rule, need)),
+    );
+  });
+}

@@ -1,0 +1,139 @@
+import {
+  formatAccount,
+  formatRequestResource,
+  type Need,
+  type PolicyRule,
+  readRule,
+  requestsOfRule,
+  type Scope,
+  type Use,
+} from '@keelson/access';
+import {
+  type ApiCatalog,
+  type ApiResource,
+  formatResourceName,
+  groupBy,
+  type Problem,
+  sortedUnique,
+  splitApiVersion,
+} from '@keelson/kube';
+import type { ApiObject } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import { catalogOf } from '../catalog';
+import { enclosing, manifestOfObject, objectsUnder } from '../objects';
+import { rulesOfBuiltInRole } from './built-in-roles';
+import { ServiceAccount } from './service-account';
+
+type Held = Omit<Need, 'use' | 'reason'>;
+
+/** All that `manager` does to create an operand, keep it as declared and remove it. */
+export function usesToManage(operand: IConstruct, manager: ServiceAccount, owners: readonly ApiResource[]): Use[] {
+  const catalog = catalogOf(manager);
+  const accounts = operand.node.findAll().filter((construct) => construct instanceof ServiceAccount);
+  for (const account of accounts) account.updateRoles();
+  const objects = objectsUnder(operand);
+  const why = `manages ${operand.node.id}`;
+
+  const kinds = groupBy(objects, (object) => `${object.apiVersion} ${object.kind} ${placeOf(object, catalog)}`);
+  const lifecycle = [...kinds].sort().flatMap(([, alike]): Use[] => {
+    const [first] = alike as [ApiObject];
+    const type = typeOf(first, catalog);
+    if (type === undefined) return [];
+    const scope = scopeOf(placeOf(first, catalog), manager);
+    const any = { resource: formatResourceName(type), ...(type.namespaced && scope !== 'own' && { scope }), why };
+    const named = { ...any, names: sortedUnique(alike.map((object) => object.name)) };
+    return [
+      { does: 'watch', ...any },
+      { does: 'create', ...any },
+      { does: 'get', ...named, direct: true },
+      ...(['update', 'patch', 'delete'] as const).map((does) => ({ does, ...named })),
+      // A namespaced object cannot own a cluster-scoped one.
+      ...owners
+        .filter((owner) => type.namespaced || !owner.namespaced)
+        .map((owner) => ({ does: 'setOwner' as const, ...any, owner: formatResourceName(owner) })),
+    ];
+  });
+
+  const held = [
+    ...accounts.flatMap((account) => account.needs.map((need) => movedTo(manager, need, account))),
+    ...objects.flatMap((object) => grantedBy(object, objects, catalog)),
+  ];
+  return [...lifecycle, ...holding(held, manager, `grants it to ${operand.node.id}, so must hold it`)];
+}
+
+export function* problemsWithOperand(operand: IConstruct, manager: ServiceAccount): Iterable<Problem> {
+  const catalog = catalogOf(manager);
+  const objects = objectsUnder(operand);
+  for (const object of objects) {
+    if (typeOf(object, catalog) === undefined) {
+      yield {
+        message: `${formatAccount(manager)} cannot manage ${object.apiVersion} ${object.kind}: its resource is unknown`,
+        fix: 'add its Crd to the app, or an ExternalCrd if something else installs it',
+      };
+    }
+    if (object.kind.endsWith('RoleBinding') && rulesBoundBy(object, objects, catalog) === undefined) {
+      yield {
+        message: `the role that ${object.kind} ${object.name} binds is unknown, so its manager cannot be given it`,
+        fix: 'put the role in the same operand as its binding',
+      };
+    }
+  }
+}
+
+function typeOf(object: ApiObject, catalog: ApiCatalog): ApiResource | undefined {
+  return catalog.kind(splitApiVersion(object.apiVersion).group, object.kind);
+}
+
+function placeOf(object: ApiObject, catalog: ApiCatalog): string | undefined {
+  return typeOf(object, catalog)?.namespaced ? (object.metadata.namespace ?? 'default') : undefined;
+}
+
+function scopeOf(namespace: string | undefined, manager: ServiceAccount): Scope {
+  if (namespace === undefined) return 'cluster';
+  return namespace === manager.namespace ? 'own' : [namespace];
+}
+
+/** `watched` stays symbolic, so that it is right in every OLM install mode. */
+function movedTo(manager: ServiceAccount, need: Need, account: ServiceAccount): Held {
+  return need.scope === 'own' && account.namespace !== manager.namespace
+    ? { ...need, scope: { namespace: account.namespace } }
+    : need;
+}
+
+/** What a role or binding grants, unless it is one of those derived from an account's needs. */
+function grantedBy(object: ApiObject, siblings: readonly ApiObject[], catalog: ApiCatalog): Held[] {
+  if (object.apiGroup !== 'rbac.authorization.k8s.io' || enclosing(object, ServiceAccount)?.derived(object)) return [];
+  const rules = object.kind.endsWith('Binding') ? rulesBoundBy(object, siblings, catalog) : rulesIn(object);
+  const namespace = placeOf(object, catalog);
+  const scope = namespace === undefined ? 'cluster' : { namespace };
+  return (rules ?? []).flatMap(requestsOfRule).map((request) => ({ group: '', resource: '', ...request, scope }));
+}
+
+function rulesIn(role: ApiObject): PolicyRule[] {
+  return manifestOfObject(role).get('rules').items().map(readRule);
+}
+
+function rulesBoundBy(
+  binding: ApiObject,
+  siblings: readonly ApiObject[],
+  catalog: ApiCatalog,
+): PolicyRule[] | undefined {
+  const roleRef = manifestOfObject(binding).get('roleRef').stringMap();
+  const role = siblings.find(({ kind, name }) => kind === roleRef.get('kind') && name === roleRef.get('name'));
+  if (role) return rulesIn(role);
+  const builtIn = roleRef.get('kind') === 'ClusterRole' ? rulesOfBuiltInRole(roleRef.get('name') ?? '', catalog) : [];
+  return builtIn.length > 0 ? builtIn : undefined;
+}
+
+/** Kubernetes lets an account grant only what it holds, short of `escalate` and `bind`. */
+function holding(held: readonly Held[], manager: ServiceAccount, why: string): Use[] {
+  const alike = groupBy(held, (need) => JSON.stringify([need.group, need.resource, need.url, need.name, need.scope]));
+  return [...alike].sort().map(([, needs]): Use => {
+    const [need] = needs as [Held];
+    const verbs = sortedUnique(needs.map(({ verb }) => verb));
+    if (need.url !== undefined) return { does: 'raw', urls: [need.url], verbs, why };
+    const scope = typeof need.scope === 'string' ? need.scope : scopeOf(need.scope.namespace, manager);
+    const names = need.name === undefined ? undefined : [need.name];
+    return { does: 'raw', resource: formatRequestResource(need), verbs, ...(names && { names }), scope, why };
+  });
+}

@@ -1,0 +1,74 @@
+import { didYouMean, InputError, isInputError, type Problem, type RenderableApp } from '@keelson/kube';
+import { App } from 'cdk8s';
+import { changed } from '../changes';
+import { constructsUnder } from '../operands';
+import { problemsOf } from '../problems';
+import { renderVariant } from './render';
+import { Variant, type VariantProps } from './variant';
+
+export interface AppProps {
+  /** The app's folder under `snapshots/`. */
+  readonly name: string;
+  /** Names like `kubernetes-1.34`, or a map from each name to its overrides. */
+  readonly variants: readonly string[] | Readonly<Record<string, VariantProps>>;
+  /** Adds the app's constructs to one variant. */
+  readonly build: (scope: Variant) => void;
+}
+
+const FOLDER_NAME = /^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$/;
+
+/** Makes the default export of an app's module. */
+export function defineApp({ name, variants, build }: AppProps): RenderableApp {
+  const byName = new Map<string, VariantProps>(
+    Array.isArray(variants) ? variants.map((variant) => [variant, {}]) : Object.entries(variants ?? {}),
+  );
+  const problems = problemsWithNames(name, [...byName.keys()]);
+  if (problems.length > 0) throw new InputError(problems);
+
+  return {
+    name,
+    variants: [...byName.keys()],
+    render(variantName, { context } = {}) {
+      const props = byName.get(variantName);
+      if (props === undefined) {
+        throw new InputError({
+          message: `${name} has no variant "${variantName}"${didYouMean(variantName, byName.keys())}`,
+          fix: `use one of ${[...byName.keys()].join(', ')}`,
+        });
+      }
+      const variant = new Variant(new App(), variantName, { ...props, context: { ...props.context, ...context } });
+      const faults = buildAndValidate(variant, build);
+      if (faults.length > 0) throw new InputError(faults);
+      return renderVariant(name, variant);
+    },
+  };
+}
+
+function buildAndValidate(variant: Variant, build: AppProps['build']): Problem[] {
+  variant.validatesOperands = true;
+  try {
+    if ((build(variant) as unknown) instanceof Promise) {
+      return [{ message: 'build is async, so its constructs would be missed', fix: 'make it synchronous' }];
+    }
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    // The variant's own checks look for what is unused, which a build cut short cannot tell.
+    return [...constructsUnder(variant).slice(1).flatMap(problemsOf), ...error.problems];
+  }
+  changed(variant);
+  return constructsUnder(variant).flatMap(problemsOf);
+}
+
+function problemsWithNames(app: string, variants: readonly string[]): Problem[] {
+  const problems: Problem[] = [app, ...variants]
+    .filter((name) => typeof name !== 'string' || !FOLDER_NAME.test(name))
+    .map((name) => ({
+      where: `app ${app}`,
+      message: `${JSON.stringify(name)} cannot name a folder`,
+      fix: 'use lower-case letters, digits, dots and hyphens',
+    }));
+  if (variants.length === 0) {
+    problems.push({ where: `app ${app}`, message: 'it has no variants', fix: "add variants: ['kubernetes-1.34']" });
+  }
+  return problems;
+}

@@ -1,0 +1,49 @@
+import {
+  compareText,
+  groupBy,
+  InputError,
+  isRecord,
+  type KubeObject,
+  manifestOf,
+  type RenderedFile,
+  writeYaml,
+} from '@keelson/kube';
+
+const FIRST_KEYS = ['apiVersion', 'kind', 'metadata'];
+
+/** One object as one file of `folder`. */
+export function fileOf(folder: string, object: KubeObject, construct: string): RenderedFile {
+  const manifest = manifestOf(object);
+  const name = manifest.name || manifest.get('metadata', 'generateName').string;
+  const parts = [manifest.kind, manifest.namespace, name].filter((part) => part !== undefined);
+  // Role names may hold colons, which Windows refuses; and Argo CD takes a name ending in Chart.yaml for Helm.
+  const stem = parts
+    .join('.')
+    .toLowerCase()
+    .replace(/[^a-z0-9.-]/g, '_');
+  const ordered = Object.fromEntries([
+    ...FIRST_KEYS.map((key) => [key, sortKeys(object[key])]),
+    ...Object.entries(sortKeys(object) as object).filter(([key]) => !FIRST_KEYS.includes(key)),
+  ]);
+  return { path: `${folder}/${stem}.yaml`, content: writeYaml(ordered), construct };
+}
+
+/** Sorts files by path, refusing two that would share one. */
+export function withoutClashes(files: readonly RenderedFile[]): RenderedFile[] {
+  const clashes = [...groupBy(files, (file) => file.path)].filter(([, group]) => group.length > 1);
+  if (clashes.length === 0) return files.toSorted((a, b) => compareText(a.path, b.path));
+  throw new InputError(
+    clashes.map(([path, [first, ...others]]) => ({
+      where: first?.construct,
+      message: `it renders ${path}, and so does ${others.map((file) => file.construct).join(' and ')}`,
+      fix: 'give one of them another name',
+    })),
+  );
+}
+
+function sortKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(sortKeys);
+  if (!isRecord(value)) return value;
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  return Object.fromEntries(keys.sort(compareText).map((key) => [key, sortKeys(value[key])]));
+}

@@ -1,0 +1,105 @@
+import { defaultTarget, didYouMean, holdsPod, InputError, parseTarget, type Problem, type Target } from '@keelson/kube';
+import { ApiObject } from 'cdk8s';
+import type { Construct, IConstruct } from 'constructs';
+import { DistinctChart } from '../distinct-chart';
+import { enclosing } from '../objects';
+import { findAll } from '../operands';
+import { refuseUnknownProps, validate } from '../problems';
+import { type ImageOverride, overrideImage, parseImage } from './images';
+
+export interface VariantProps {
+  /** Like `kubernetes@1.34` or `openshift@4.18`. Default: read from the start of the variant's name. */
+  readonly target?: string;
+  /** Overrides by repository, as the app writes it without tag or digest. Default: none. */
+  readonly images?: Readonly<Record<string, ImageOverride>>;
+  /** A mirror that serves every image under its own path. Default: each image's own registry. */
+  readonly registry?: string;
+  /** Names of Secrets that every pod pulls with. Default: none. */
+  readonly pullSecrets?: readonly string[];
+  /** Values for `context`. Those of `--context` win. Default: none. */
+  readonly context?: Readonly<Record<string, string>>;
+}
+
+/** A target with its overrides. Constructs find the nearest one above them. */
+export class Variant extends DistinctChart {
+  readonly target: Target;
+  readonly pullSecrets: readonly string[];
+  /** @internal */
+  validatesOperands = false;
+
+  private readonly repositories = new Set<string>();
+  private readonly keysRead = new Set<string>();
+
+  constructor(
+    scope: Construct,
+    readonly name: string,
+    private readonly props: VariantProps = {},
+  ) {
+    super(scope, name, { disableResourceNameHashes: true });
+    this.target = parseTarget(props.target ?? targetInName(name));
+    this.pullSecrets = props.pullSecrets ?? [];
+    refuseUnknownProps(this, props, ['target', 'images', 'registry', 'pullSecrets', 'context']);
+    for (const override of Object.values(props.images ?? {})) {
+      refuseUnknownProps(this, override, ['repository', 'tag', 'digest']);
+    }
+    validate(this, () => this.problemsWithImages());
+  }
+
+  /** An image as this variant has it. Workloads call this; call it for an image that you pass some other way. */
+  image(image: string): string {
+    const { repository } = parseImage(image);
+    this.repositories.add(repository);
+    return overrideImage(image, this.props.images?.[repository], this.props.registry);
+  }
+
+  /** The value of `--context KEY=VALUE`, or of the variant's own `context`. */
+  context(key: string): string | undefined {
+    this.keysRead.add(key);
+    const { context = {} } = this.props;
+    return Object.hasOwn(context, key) ? context[key] : undefined;
+  }
+
+  /** @internal */
+  notes(): string[] {
+    return Object.keys(this.props.context ?? {})
+      .filter((key) => !this.keysRead.has(key))
+      .map((key) => `nothing reads the context key "${key}"${didYouMean(key, this.keysRead)}`);
+  }
+
+  private *problemsWithImages(): Iterable<Problem> {
+    // An image counts as used once its pod has been rendered.
+    if (this.props.images) for (const object of findAll(this, ApiObject).filter(holdsPod)) object.toJson();
+    for (const [repository, { digest }] of Object.entries(this.props.images ?? {})) {
+      if (!this.repositories.has(repository)) {
+        yield {
+          message: `no pod uses the image "${repository}"${didYouMean(repository, this.repositories)}`,
+          fix: `key the override by one of: ${[...this.repositories].join(', ')}`,
+        };
+      }
+      if (digest !== undefined && !/^(sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128})$/.test(digest)) {
+        yield { message: `"${digest}" is not a digest`, fix: 'write sha256: and 64 hexadecimal digits' };
+      }
+    }
+  }
+}
+
+export function variantOf(construct: IConstruct): Variant | undefined {
+  return enclosing(construct, Variant);
+}
+
+export function targetOf(construct: IConstruct): Target {
+  return variantOf(construct)?.target ?? defaultTarget();
+}
+
+export function imageFor(construct: IConstruct, image: string): string {
+  return variantOf(construct)?.image(image) ?? image;
+}
+
+function targetInName(name: string): string {
+  const [, platform, version] = /^(kubernetes|openshift)-(\d+\.\d+)(?:-|$)/.exec(name) ?? [];
+  if (platform) return `${platform}@${version}`;
+  throw new InputError({
+    message: `the variant "${name}" has no target`,
+    fix: "name it like kubernetes-1.34 or openshift-4.18, or give it target: 'kubernetes@1.34'",
+  });
+}

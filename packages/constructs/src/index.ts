@@ -1,0 +1,35 @@
+export type { BuiltInRole } from './access/built-in-roles';
+export type { KnownResource, ResourceRef } from './access/resource';
+export { type AccessProps, ServiceAccount, type ServiceAccountProps } from './access/service-account';
+export { use } from './access/use';
+export type {
+  Behaviours,
+  EventsUse,
+  ExplainedUse,
+  NamedUse,
+  OwnerUse,
+  RawUse,
+  ReadUse,
+  ScopedUse,
+  Verb,
+} from './access/use';
+export { type AppProps, defineApp } from './app/define-app';
+export type { ImageOverride } from './app/images';
+export { Variant, type VariantProps } from './app/variant';
+export { Crd, type CrdProps } from './crd';
+export { ExternalCrd, type ExternalCrdProps } from './external-crd';
+export { Namespace, type NamespaceProps } from './namespace';
+export { Operator, type OperatorProps, type Watched } from './operator';
+export type { ContainerProps, EnvSetting, MountSource } from './pod/container';
+export { AdmissionWebhook, type AdmissionWebhookProps, type WebhookRule } from './webhooks/admission-webhook';
+export { ConversionWebhook, type ConversionWebhookProps } from './webhooks/conversion-webhook';
+export { WebhookServer, type WebhookServerProps } from './webhooks/webhook-server';
+export { Controller, type ControllerProps } from './workloads/controller';
+export { harden, type HardenProps } from './workloads/harden';
+export { Job, type JobProps } from './workloads/job';
+export { MetricsService, type MetricsServiceProps } from './workloads/metrics-service';
+export { NetworkPolicy, type NetworkPolicyProps } from './workloads/network-policy';
+export { NodeAgent, type NodeAgentProps } from './workloads/node-agent';
+export { PodDisruptionBudget, type PodDisruptionBudgetProps } from './workloads/pod-disruption-budget';
+export { Workload, type WorkloadKind } from './workloads/workload';
+export type { WorkloadProps } from './workloads/workload-props';

@@ -1,0 +1,71 @@
+import { type PodSecurityLevel, strictestLevel } from '@keelson/admission';
+import { holdsPod, podOf } from '@keelson/kube';
+import { ApiObject } from 'cdk8s';
+import { Construct } from 'constructs';
+import { targetOf, variantOf } from './app/variant';
+import { addObject, amend, childOf, manifestOfObject } from './objects';
+import { findAll } from './operands';
+import { complain, refuseUnknownProps, requireDnsLabel } from './problems';
+
+export interface NamespaceProps {
+  /** Default: the id. */
+  readonly name?: string;
+  /** These win over the Pod Security labels that Keelson derives. Default: none. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Default: none. */
+  readonly annotations?: Readonly<Record<string, string>>;
+}
+
+/** Those that the platform makes and labels. Operators do own namespaces that merely start with `openshift-`. */
+const SYSTEM_NAMESPACE = new RegExp(
+  '^(default|kube-.*|openshift|openshift-(apiserver|authentication|cluster-version|config|config-managed|console|' +
+    'controller-manager|dns|etcd|image-registry|infra|ingress|kube-.*|machine-api|machine-config-operator|' +
+    'marketplace|monitoring|multus|network-operator|node|oauth-apiserver|operators|ovn-kubernetes|service-ca))$',
+);
+
+const LOOSEST_FIRST: readonly PodSecurityLevel[] = ['privileged', 'baseline', 'restricted'];
+
+/** A namespace at the strictest Pod Security level that the app's pods in it allow, operands included. */
+export class Namespace extends Construct {
+  readonly name: string;
+  readonly apiObject: ApiObject;
+
+  constructor(scope: Construct, id: string, props: NamespaceProps = {}) {
+    super(scope, id);
+    this.name = props.name ?? id;
+    refuseUnknownProps(this, props, ['name', 'labels', 'annotations']);
+    requireDnsLabel(this, 'the namespace', 'name' in props ? props.name : id);
+    if (SYSTEM_NAMESPACE.test(this.name)) {
+      complain(this, {
+        message: `"${this.name}" is a system namespace: owning it would relabel it, and a prune would delete it`,
+        fix: 'set existingNamespace: true on the Operator, or choose another namespace',
+      });
+    }
+    this.apiObject = addObject(this, 'Resource', { ...props, apiVersion: 'v1', kind: 'Namespace', name: this.name });
+    amend(this.apiObject, (json) => {
+      const labels = childOf(json, 'metadata', 'labels');
+      for (const [key, value] of Object.entries(this.securityLabels())) labels[key] ??= value;
+    });
+  }
+
+  get level(): PodSecurityLevel {
+    const { kubernetesMinor } = targetOf(this);
+    const levels = findAll(variantOf(this) ?? this.node.root, ApiObject)
+      .filter((object) => object.metadata.namespace === this.name && holdsPod(object))
+      .flatMap((object) => podOf(manifestOfObject(object)) ?? [])
+      .map((pod) => strictestLevel(pod, kubernetesMinor));
+    return LOOSEST_FIRST.find((level) => levels.includes(level)) ?? 'restricted';
+  }
+
+  private securityLabels(): Record<string, string> {
+    const { level } = this;
+    // Pinned, so that a cluster upgrade cannot tighten the standard under running pods.
+    const version = `v1.${targetOf(this).kubernetesMinor}`;
+    return Object.fromEntries(
+      ['enforce', 'warn', 'audit'].flatMap((mode) => [
+        [`pod-security.kubernetes.io/${mode}`, level],
+        [`pod-security.kubernetes.io/${mode}-version`, version],
+      ]),
+    );
+  }
+}

@@ -1,0 +1,71 @@
+import { type KubeObject, type Manifest, manifestOf } from '@keelson/kube';
+import { ApiObject, Lazy } from 'cdk8s';
+import type { Construct, IConstruct } from 'constructs';
+
+export type JsonObject = Record<string, unknown>;
+
+/** A class, even an abstract one or one with a protected constructor. */
+export interface ClassOf<T> {
+  readonly prototype: T;
+  [Symbol.hasInstance](value: unknown): boolean;
+}
+
+export interface ObjectProps {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly name: string;
+  /** Left out for a cluster-scoped object. */
+  readonly namespace?: string;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** The other top-level keys. A function is called at synthesis. */
+  readonly body?: JsonObject;
+}
+
+/** Adds an object under the name given, which a cluster-scoped one keeps free of the chart's namespace. */
+export function addObject(scope: Construct, id: string, props: ObjectProps): ApiObject {
+  const { apiVersion, kind, body = {}, ...metadata } = props;
+  const lazyBody = Object.entries(body).map(([key, value]) => [
+    key,
+    typeof value === 'function' ? Lazy.any({ produce: () => value() }) : value,
+  ]);
+  const object = new ApiObject(scope, id, { apiVersion, kind, metadata, ...Object.fromEntries(lazyBody) });
+  if (props.namespace === undefined) amend(object, (json) => delete childOf(json, 'metadata').namespace);
+  return object;
+}
+
+/** Edits an object at synthesis, after its own patches. Unlike a JSON patch, `edit` can look before it writes. */
+export function amend(object: ApiObject, edit: (json: JsonObject) => void): void {
+  const render = object.toJson.bind(object);
+  object.toJson = (): JsonObject => {
+    const json = render();
+    edit(json);
+    return json;
+  };
+}
+
+/** The map at `path`, made if it is missing. */
+export function childOf(json: JsonObject, ...path: readonly (string | number)[]): JsonObject {
+  return path.reduce((parent, key) => (parent[key] ??= {}) as JsonObject, json);
+}
+
+export function manifestOfObject(object: ApiObject): Manifest {
+  return manifestOf(object.toJson() as KubeObject);
+}
+
+/** The objects at and below a construct. */
+export function objectsUnder(scope: IConstruct): ApiObject[] {
+  return scope.node.findAll().filter((construct) => ApiObject.isApiObject(construct));
+}
+
+/** The nearest construct of a class, at or above `construct`. */
+export function enclosing<T>(construct: IConstruct, type: ClassOf<T>): T | undefined {
+  for (let scope: IConstruct | undefined = construct; scope; scope = scope.node.scope) {
+    if (scope instanceof type) return scope as T;
+  }
+  return undefined;
+}
+
+export function unlessEmpty<T extends object>(value: T | undefined): T | undefined {
+  return value !== undefined && Object.keys(value).length > 0 ? value : undefined;
+}

@@ -1,0 +1,86 @@
+import { podSecurityViolations } from '@keelson/admission';
+import {
+  type Field,
+  type KubeObject,
+  manifestOf,
+  type Pod,
+  podOf,
+  type Problem,
+  REASON_ANNOTATION,
+  sortedUnique,
+} from '@keelson/kube';
+import type { ApiObject } from 'cdk8s';
+import type { ServiceAccount } from '../access/service-account';
+import { imageFor, targetOf, variantOf } from '../app/variant';
+import { amend, childOf, type JsonObject, manifestOfObject } from '../objects';
+import { validate } from '../problems';
+
+export interface PodPolicy {
+  readonly account: ServiceAccount;
+  /** Why the pod may be looser than restricted. */
+  readonly reasons: () => readonly string[];
+}
+
+/** Gives the pod in an object its account, the variant's images, and restricted values wherever it states none. */
+export function restrictPod(object: ApiObject, { account, reasons }: PodPolicy): void {
+  amend(object, (json) => {
+    const pod = podOf(manifestOf(json as KubeObject));
+    if (pod === undefined) return;
+    const spec = childOf(json, ...pod.spec.path);
+    spec.serviceAccountName = account.name;
+    spec.automountServiceAccountToken ??= account.callsApi;
+    addPullSecrets(spec, variantOf(object)?.pullSecrets ?? []);
+    const podContext = childOf(spec, 'securityContext');
+    podContext.runAsNonRoot ??= podContext.runAsUser !== 0;
+    podContext.seccompProfile ??= { type: 'RuntimeDefault' };
+    for (const { path } of pod.containers) {
+      const container = childOf(json, ...path);
+      if (typeof container.image === 'string') container.image = imageFor(object, container.image);
+      restrictContainer(childOf(container, 'securityContext'));
+    }
+    const reason = sortedUnique(reasons().map((text) => text.trim()))
+      .filter(Boolean)
+      .join('; ');
+    if (reason) childOf(json, ...pod.metadata.path, 'annotations')[REASON_ANNOTATION] = reason;
+  });
+  validate(object, () => unexplained(object));
+}
+
+function addPullSecrets(spec: JsonObject, names: readonly string[]): void {
+  const stated = (spec.imagePullSecrets ?? []) as { name: string }[];
+  const all = new Set([...stated.map(({ name }) => name), ...names]);
+  if (all.size > 0) spec.imagePullSecrets = [...all].map((name) => ({ name }));
+}
+
+function restrictContainer(context: JsonObject): void {
+  context.readOnlyRootFilesystem ??= true;
+  if (context.runAsUser === 0) context.runAsNonRoot ??= false;
+  // A privileged container has every capability, and the server refuses it with escalation switched off.
+  if (context.privileged === true) return;
+  const capabilities = childOf(context, 'capabilities');
+  capabilities.drop ??= ['ALL'];
+  if (!(capabilities.add as string[] | undefined)?.includes('CAP_SYS_ADMIN'))
+    context.allowPrivilegeEscalation ??= false;
+}
+
+function* unexplained(object: ApiObject): Iterable<Problem> {
+  const pod = podOf(manifestOfObject(object));
+  if (pod === undefined || pod.metadata.get('annotations', REASON_ANNOTATION).string?.trim()) return;
+  const loosened = loosenedFields(pod, targetOf(object).kubernetesMinor).map(({ path }) =>
+    path.slice(pod.spec.path.length).join('.'),
+  );
+  if (loosened.length === 0) return;
+  yield {
+    message: `the pod is looser than restricted, and gives no reason: ${sortedUnique(loosened).join(', ')}`,
+    fix: "remove these, or say why with loosenedBecause: '…'",
+  };
+}
+
+function loosenedFields(pod: Pod, kubernetesMinor: number): Field[] {
+  return [
+    ...podSecurityViolations(pod, 'restricted', kubernetesMinor).map(({ field }) => field),
+    ...pod.containers
+      .map((container) => container.get('securityContext', 'readOnlyRootFilesystem'))
+      .filter((field) => field.boolean === false),
+  ];
+}

@@ -1,0 +1,34 @@
+import type { k8s } from 'cdk8s-plus-28';
+
+/** The keys that cdk8s-plus spells differently from Kubernetes. */
+export interface KubernetesSpelling {
+  datasetUuid: 'datasetUUID';
+  diskUri: 'diskURI';
+  downwardApi: 'downwardAPI';
+  hostIp: 'hostIP';
+  hostIpc: 'hostIPC';
+  hostPid: 'hostPID';
+  pdId: 'pdID';
+  setHostnameAsFqdn: 'setHostnameAsFQDN';
+  storagePolicyId: 'storagePolicyID';
+  targetWwNs: 'targetWWNs';
+  volumeId: 'volumeID';
+}
+
+/** A type of cdk8s-plus's `k8s`, as it is written in YAML. Such data is passed through whole, unknown keys too. */
+export type Plain<T> = T extends k8s.Quantity | k8s.IntOrString
+  ? string | number
+  : T extends readonly (infer Item)[]
+    ? readonly Plain<Item>[]
+    : T extends object
+      ? {
+          readonly [Key in keyof T as Key extends keyof KubernetesSpelling ? KubernetesSpelling[Key] : Key]: Plain<
+            T[Key]
+          >;
+        }
+      : T;
+
+export type PodSpec = Plain<k8s.PodSpec>;
+export type Volume = Plain<k8s.Volume>;
+export type LabelSelector = Plain<k8s.LabelSelector>;
+export type StringMap = Readonly<Record<string, string>>;

@@ -1,0 +1,51 @@
+import { didYouMean, formatProblem, type Problem } from '@keelson/kube';
+import type { IConstruct } from 'constructs';
+
+const FIX_SEPARATOR = '\n  fix: ';
+
+/** Reports faults when the app is synthesized, so that an author sees them all at once. */
+export function validate(construct: IConstruct, find: () => Iterable<Problem>): void {
+  construct.node.addValidation({
+    validate: () => [...find()].map(({ message, fix }) => formatProblem({ message, fix })),
+  });
+}
+
+export function complain(construct: IConstruct, problem: Problem): void {
+  validate(construct, () => [problem]);
+}
+
+/** What a construct's validations say, Keelson's or anybody's. */
+export function problemsOf(construct: IConstruct): Problem[] {
+  return construct.node.validate().map((text) => {
+    const [message = text, fix] = text.split(FIX_SEPARATOR);
+    return { where: construct.node.path, message, fix };
+  });
+}
+
+/** Apps are loaded with no type check, so a misspelt prop would otherwise vanish. */
+export function refuseUnknownProps<Props extends object>(
+  construct: IConstruct,
+  props: Props,
+  known: readonly (keyof Props & string)[],
+): void {
+  for (const key of Object.keys(props)) {
+    if ((known as readonly string[]).includes(key)) continue;
+    complain(construct, { message: `unknown prop "${key}"${didYouMean(key, known)}`, fix: `use ${known.join(', ')}` });
+  }
+}
+
+export function requireOneOf(construct: IConstruct, prop: string, value: unknown, allowed: readonly string[]): void {
+  if (allowed.includes(value as string)) return;
+  complain(construct, {
+    message: `${prop} is ${JSON.stringify(value)}`,
+    fix: `set it to one of ${allowed.join(', ')}`,
+  });
+}
+
+export function requireDnsLabel(construct: IConstruct, what: string, name: unknown): void {
+  if (typeof name === 'string' && /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)) return;
+  complain(construct, {
+    message: `${what} ${JSON.stringify(name)} is not a DNS label`,
+    fix: 'use at most 63 lower-case letters, digits and inner hyphens',
+  });
+}

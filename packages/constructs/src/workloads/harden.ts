@@ -1,0 +1,47 @@
+import { holdsPod, InputError, type KubeObject, manifestOf, podOf } from '@keelson/kube';
+import { ApiObject } from 'cdk8s';
+import type { Construct } from 'constructs';
+import { ACCESS_PROPS, type AccessProps, ServiceAccount } from '../access/service-account';
+import { amend, childOf } from '../objects';
+import { restrictPod } from '../pod/restrict';
+import { refuseUnknownProps } from '../problems';
+
+export interface HardenProps extends AccessProps {
+  /** Why the pod stays looser than restricted, or has a writable root. Default: it must not. */
+  readonly loosenedBecause?: string;
+}
+
+/**
+ * Brings a cdk8s-plus workload, or any object that holds a pod, up to the restricted standard, and gives it roles for
+ * its uses. Its selector and what its author set stay as they are. Returns the account that it runs as.
+ */
+export function harden(workload: Construct, props: HardenProps = {}): ServiceAccount {
+  const object = ApiObject.of(workload);
+  if (!holdsPod(object)) {
+    const message = `a ${object.kind} holds no pod`;
+    throw new InputError({ where: workload.node.path, message, fix: 'pass a Deployment, DaemonSet, Job or the like' });
+  }
+  refuseUnknownProps(workload, props, [...ACCESS_PROPS, 'loosenedBecause']);
+  const { uses, cache, builtInRoles, deriveRest, loosenedBecause = '' } = props;
+  const stated = statedAccount(workload, object);
+  const account = new ServiceAccount(workload, 'KeelsonAccount', {
+    ...{ uses, cache, builtInRoles, deriveRest },
+    name: stated ?? object.name,
+    namespace: object.metadata.namespace,
+    existing: stated !== undefined,
+  });
+  // cdk8s-plus writes `false` here for an author who said nothing, which would leave the code without a token.
+  amend(object, (json) => {
+    const pod = podOf(manifestOf(json as KubeObject));
+    if (pod && account.callsApi) childOf(json, ...pod.spec.path).automountServiceAccountToken = true;
+  });
+  restrictPod(object, { account, reasons: () => [loosenedBecause] });
+  return account;
+}
+
+function statedAccount(workload: Construct, object: ApiObject): string | undefined {
+  // A cdk8s-plus workload cannot be rendered until it has a container, so it is asked directly.
+  if (workload !== object) return (workload as { serviceAccount?: { name: string } }).serviceAccount?.name;
+  const name = podOf(manifestOf(object.toJson()))?.serviceAccount;
+  return name === 'default' ? undefined : name;
+}

@@ -1,0 +1,27 @@
+import { use } from '../access/use';
+import type { StringMap } from '../pod/types';
+import { refuseUnknownProps } from '../problems';
+import { WorkloadService } from './service';
+import type { Workload } from './workload';
+
+export interface MetricsServiceProps {
+  /** The port that the code listens on. */
+  readonly port: number;
+  /** The code checks each scraper's token and rights, so its account may ask for reviews. Default: false. */
+  readonly authenticated?: boolean;
+  /** Default: `<workload>-<id>`. */
+  readonly name?: string;
+  /** Default: none. */
+  readonly annotations?: StringMap;
+}
+
+/** A Service for a workload's metrics. */
+export class MetricsService extends WorkloadService {
+  constructor(workload: Workload, id: string, props: MetricsServiceProps) {
+    const { port, name = `${workload.name}-${id}`, annotations } = props;
+    super(workload, id, { name, portName: 'metrics', port, targetPort: port, annotations });
+    refuseUnknownProps(this, props, ['port', 'authenticated', 'name', 'annotations']);
+    if (props.authenticated)
+      workload.account.deriveUses(() => [use.authenticateClients({ why: 'guards its metrics' })]);
+  }
+}

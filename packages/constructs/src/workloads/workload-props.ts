@@ -1,0 +1,69 @@
+import type { ISecret } from 'cdk8s-plus-28';
+import { ACCESS_PROPS, type AccessProps, type ServiceAccount } from '../access/service-account';
+import type { ContainerProps } from '../pod/container';
+import type { PodSpec, StringMap, Volume } from '../pod/types';
+
+export const POD_KEYS = [
+  'nodeSelector',
+  'tolerations',
+  'affinity',
+  'topologySpreadConstraints',
+  'priorityClassName',
+  'terminationGracePeriodSeconds',
+] as const;
+
+export type SchedulingProps = Pick<
+  PodSpec,
+  | 'nodeSelector'
+  | 'tolerations'
+  | 'affinity'
+  | 'topologySpreadConstraints'
+  | 'priorityClassName'
+  | 'terminationGracePeriodSeconds'
+>;
+
+/** The main container's fields, the pod's, and what the code does. */
+export interface WorkloadProps extends Omit<ContainerProps, 'name' | 'restartPolicy'>, SchedulingProps, AccessProps {
+  /** Names the workload, its account and its selector. Default: the id. */
+  readonly name?: string;
+  /** Default: the operator's or chart's. */
+  readonly namespace?: string;
+  /** Default: the workload's name. */
+  readonly containerName?: string;
+  /** An account shared with other workloads, which `uses` are added to. Default: one of its own. */
+  readonly account?: ServiceAccount;
+  /** Default: none. */
+  readonly sidecars?: readonly ContainerProps[];
+  /** Default: none. */
+  readonly initContainers?: readonly ContainerProps[];
+  /** For `volumeMounts`; `mounts` make their own. Default: none. */
+  readonly volumes?: readonly Volume[];
+  /** Besides the variant's. Default: none. */
+  readonly pullSecrets?: readonly (string | ISecret)[];
+  /** Any other field of the pod's spec, such as `hostPID` or `securityContext`. Default: none. */
+  readonly pod?: Omit<
+    PodSpec,
+    'containers' | 'initContainers' | 'volumes' | 'serviceAccount' | 'serviceAccountName' | keyof SchedulingProps
+  >;
+  /** Why the pod is looser than restricted, or has a writable root. Default: it must not be. */
+  readonly loosenedBecause?: string;
+  /** For the workload and its pods, but not the selector. Default: none. */
+  readonly labels?: StringMap;
+  /** For the workload. Default: none. */
+  readonly annotations?: StringMap;
+  /** Default: none. */
+  readonly podAnnotations?: StringMap;
+}
+
+const NOT_OF_THE_CONTAINER: readonly string[] = [
+  ...ACCESS_PROPS,
+  ...POD_KEYS,
+  ...(['name', 'namespace', 'containerName', 'account', 'sidecars', 'initContainers', 'volumes'] as const),
+  ...(['pullSecrets', 'pod', 'loosenedBecause', 'labels', 'annotations', 'podAnnotations'] as const),
+] satisfies (keyof WorkloadProps)[];
+
+/** Whatever is not Keelson's goes to the container, where the schema policy judges it: nothing is dropped. */
+export function mainContainerOf(props: WorkloadProps): Omit<ContainerProps, 'name'> {
+  const entries = Object.entries(props).filter(([key]) => !NOT_OF_THE_CONTAINER.includes(key));
+  return Object.fromEntries(entries) as Omit<ContainerProps, 'name'>;
+}

@@ -1,0 +1,183 @@
+import type { Use } from '@keelson/access';
+import { groupBy, type Problem } from '@keelson/kube';
+import type { ApiObject } from 'cdk8s';
+import { Construct } from 'constructs';
+import { ServiceAccount } from '../access/service-account';
+import { changed } from '../changes';
+import { addObject, type JsonObject, unlessEmpty } from '../objects';
+import { namespaceOf } from '../operator';
+import { type ContainerProps, type EnvSetting, envList, type MountSource, renderContainer } from '../pod/container';
+import { restrictPod } from '../pod/restrict';
+import type { StringMap, Volume } from '../pod/types';
+import { requireDnsLabel, validate } from '../problems';
+import { mainContainerOf, POD_KEYS, type WorkloadProps } from './workload-props';
+
+/** What kind of object runs a workload's pods. */
+export interface WorkloadKind {
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** The object's `spec`, around its pod template. */
+  spec(template: Readonly<Record<string, unknown>>, selector: StringMap): Readonly<Record<string, unknown>>;
+}
+
+const NAME_LABEL = 'app.kubernetes.io/name';
+
+/** A restricted pod and its account. Subclass it to run the pod as another kind. */
+export abstract class Workload extends Construct {
+  readonly name: string;
+  readonly namespace: string;
+  readonly image: string;
+  readonly account: ServiceAccount;
+  /** The labels that pick out its pods. */
+  readonly selector: StringMap;
+  readonly apiObject: ApiObject;
+
+  private main: ContainerProps;
+  private readonly sidecars: ContainerProps[];
+  private readonly reasons: string[];
+  private readonly extraVolumes: Volume[] = [];
+
+  protected constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: WorkloadProps,
+    kind: WorkloadKind,
+  ) {
+    super(scope, id);
+    this.name = props.name ?? id;
+    this.namespace = namespaceOf(this, props.namespace);
+    this.image = props.image;
+    this.selector = { [NAME_LABEL]: this.name };
+    this.main = { ...mainContainerOf(props), name: props.containerName ?? this.name };
+    this.sidecars = [...(props.sidecars ?? [])];
+    this.reasons = props.loosenedBecause === undefined ? [] : [props.loosenedBecause];
+
+    const { name, namespace } = this;
+    const { uses, cache, builtInRoles, deriveRest } = props;
+    this.account =
+      props.account ?? new ServiceAccount(this, 'Account', { name, namespace, uses, cache, builtInRoles, deriveRest });
+    props.account?.addUse(...(uses ?? []));
+
+    this.apiObject = addObject(this, 'Resource', {
+      ...{ apiVersion: kind.apiVersion, kind: kind.kind, name, namespace, annotations: props.annotations },
+      labels: { ...props.labels, ...this.selector },
+      body: { spec: () => kind.spec(this.podTemplate(), this.selector) },
+    });
+    restrictPod(this.apiObject, { account: this.account, reasons: () => this.reasons });
+    requireDnsLabel(this, 'the name', this.name);
+    validate(this, () => this.problems());
+    changed(this);
+  }
+
+  addUse(...uses: readonly Use[]): void {
+    this.account.addUse(...uses);
+  }
+
+  addSidecar(container: ContainerProps): void {
+    this.sidecars.push(container);
+  }
+
+  /** Sets a variable in the main container. */
+  addEnv(name: string, value: EnvSetting): void {
+    this.main = { ...this.main, env: [...envList(this.main.env), ...envList({ [name]: value })] };
+  }
+
+  /** Mounts something in the main container. */
+  addMount(path: string, source: MountSource): void {
+    const { container, volumes } = renderContainer({ ...this.main, volumeMounts: [], mounts: { [path]: source } });
+    const added = container.volumeMounts as NonNullable<ContainerProps['volumeMounts']>;
+    this.main = { ...this.main, volumeMounts: [...(this.main.volumeMounts ?? []), ...added] };
+    this.extraVolumes.push(...volumes);
+  }
+
+  /** Names a port of the main container, unless some container declares it already. */
+  addPort(name: string, containerPort: number): void {
+    const declared = [this.main, ...this.sidecars].flatMap((container) => container.ports ?? []);
+    if (declared.some((port) => port.containerPort === containerPort)) return;
+    this.main = { ...this.main, ports: [...(this.main.ports ?? []), { name, containerPort }] };
+  }
+
+  /** Adds to the reasons why the pod is looser than restricted. */
+  loosenBecause(reason: string): void {
+    this.reasons.push(reason);
+  }
+
+  /** Variables of the main container that follow from other declarations. One that the author sets wins. */
+  protected derivedEnv(): StringMap {
+    const { watched } = this.account.usage;
+    if (watched === undefined) return {};
+    return { WATCH_NAMESPACE: watched === 'cluster' ? '' : watched === 'own' ? this.namespace : watched.join(',') };
+  }
+
+  private podTemplate(): JsonObject {
+    const { props } = this;
+    const { containers, initContainers, volumes } = this.renderContainers();
+    const pullSecrets = (props.pullSecrets ?? []).map((secret) => ({
+      name: typeof secret === 'string' ? secret : secret.name,
+    }));
+    return {
+      metadata: {
+        labels: { ...this.apiObject.chart.labels, ...props.labels, ...this.selector },
+        annotations: unlessEmpty(props.podAnnotations),
+      },
+      spec: {
+        ...Object.fromEntries(POD_KEYS.map((key) => [key, props[key]])),
+        ...props.pod,
+        containers,
+        initContainers: unlessEmpty(initContainers),
+        volumes: unlessEmpty([...new Map(volumes.map((volume) => [volume.name, volume])).values()]),
+        imagePullSecrets: unlessEmpty([...(props.pod?.imagePullSecrets ?? []), ...pullSecrets]),
+      },
+    };
+  }
+
+  private renderContainers(): { containers: JsonObject[]; initContainers: JsonObject[]; volumes: Volume[] } {
+    const stated = envList(this.main.env);
+    const derived = envList(this.derivedEnv()).filter(({ name }) => !stated.some((entry) => entry.name === name));
+    const running = [{ ...this.main, env: [...stated, ...derived] }, ...this.sidecars].map(renderContainer);
+    const init = (this.props.initContainers ?? []).map(renderContainer);
+    return {
+      containers: running.map(({ container }) => container),
+      initContainers: init.map(({ container }) => container),
+      volumes: [
+        ...(this.props.volumes ?? []),
+        ...[...running, ...init].flatMap(({ volumes }) => volumes),
+        ...this.extraVolumes,
+      ],
+    };
+  }
+
+  private *problems(): Iterable<Problem> {
+    const { account, labels, pod = {}, initContainers = [] } = this.props;
+    for (const { name, image } of [this.main, ...this.sidecars, ...initContainers]) {
+      if (!image) yield { message: `the container "${name}" has no image`, fix: 'set image' };
+    }
+    for (const [name, alike] of groupBy(this.renderContainers().volumes, (volume) => volume.name)) {
+      if (new Set(alike.map((volume) => JSON.stringify(volume))).size === 1) continue;
+      yield { message: `two different volumes are both named "${name}"`, fix: 'use volumes and volumeMounts for one' };
+    }
+    for (const [name, alike] of groupBy(envList(this.main.env), (entry) => entry.name)) {
+      if (alike.length > 1) yield { message: `the variable ${name} is set twice`, fix: 'remove one' };
+    }
+    if ((labels?.[NAME_LABEL] ?? this.name) !== this.name) {
+      yield { message: `the label ${NAME_LABEL} is the selector, so it is "${this.name}"`, fix: 'set name instead' };
+    }
+    for (const key of ['containers', 'initContainers', 'volumes', 'serviceAccount', 'serviceAccountName']) {
+      if (key in pod)
+        yield { message: `pod.${key} is derived`, fix: 'use sidecars, initContainers, volumes or account' };
+    }
+    if (account) yield* this.problemsWithSharedAccount(account);
+  }
+
+  private *problemsWithSharedAccount(account: ServiceAccount): Iterable<Problem> {
+    const { cache, builtInRoles, deriveRest } = this.props;
+    if (account.namespace !== this.namespace) {
+      yield { message: `its account is in ${account.namespace}, not ${this.namespace}`, fix: 'move one of them' };
+    }
+    const cacheDiffers = cache !== undefined && String(cache) !== String(account.cache ?? 'none');
+    if (cacheDiffers || builtInRoles !== undefined || deriveRest !== undefined) {
+      const message = `cache, builtInRoles and deriveRest belong to the shared account ${account.name}`;
+      yield { message, fix: 'set them on the ServiceAccount' };
+    }
+  }
+}

@@ -1,0 +1,13 @@
+usage: 1
+accounts:
+  - serviceAccount: node-problem-detector/node-problem-detector
+    uses:
+      - does: get
+        resource: nodes
+        why: finds its own node
+      - does: patchStatus
+        resource: nodes
+        why: sets conditions such as KernelDeadlock
+      - does: recordEvents
+        about: nodes
+        why: reports passing problems
