@@ -1,5 +1,6 @@
 import type { Rule } from '@keelson/engine';
 import { podSecurityRules } from '@keelson/policy-pod-security';
 import { rbacRules } from '@keelson/policy-rbac';
+import { schemaRules } from '@keelson/policy-schema';
 
-export const builtInRules: readonly Rule[] = [...rbacRules, ...podSecurityRules];
+export const builtInRules: readonly Rule[] = [...schemaRules, ...rbacRules, ...podSecurityRules];
