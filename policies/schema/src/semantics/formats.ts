@@ -1,0 +1,81 @@
+import { all, between, type Check, text, when } from './check';
+
+const LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
+const SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
+const NAME_PART = /^[A-Za-z0-9]([-\w.]*[A-Za-z0-9])?$/;
+
+export const isDnsLabel = (value: string): boolean => value.length <= 63 && LABEL.test(value);
+export const isSubdomain = (value: string): boolean => value.length <= 253 && SUBDOMAIN.test(value);
+const isNamePart = (value: string): boolean => value.length <= 63 && NAME_PART.test(value);
+
+export function isQualifiedName(value: string): boolean {
+  const slash = value.indexOf('/');
+  return isNamePart(value.slice(slash + 1)) && (slash < 0 || isSubdomain(value.slice(0, slash)));
+}
+
+/** Takes leading zeros, as the server does. */
+export function isIp(value: string): boolean {
+  if (value.includes(':')) return (require('node:net') as typeof import('node:net')).isIPv6(value);
+  return /^\d+(\.\d+){3}$/.test(value) && value.split('.').every((part) => Number(part) <= 255);
+}
+
+export function isCidr(value: string): boolean {
+  const [, address = '', bits] = /^([^/]+)\/(\d+)$/.exec(value) ?? [];
+  return isIp(address) && Number(bits) <= (address.includes(':') ? 128 : 32);
+}
+
+const ENDS = 'with a letter or digit at each end';
+
+export const dnsLabel = text(isDnsLabel, 'a DNS label', `use up to 63 of a-z, 0-9 and "-", ${ENDS}`);
+export const letterFirstLabel = text(
+  (value) => isDnsLabel(value) && /^[a-z]/.test(value),
+  'a DNS label that starts with a letter',
+  'use up to 63 of a-z, 0-9 and "-", with a letter first and a letter or digit last',
+);
+export const subdomain = text(isSubdomain, 'a DNS subdomain', `use up to 253 of a-z, 0-9, "-" and ".", ${ENDS}`);
+export const pathSegment = text(
+  (value) => !/^\.\.?$|[/%]/.test(value),
+  'usable in a URL path',
+  'use a name without "/" or "%", other than "." and ".."',
+);
+export const QUALIFIED_NAME_FIX = `after an optional DNS subdomain and "/", use up to 63 letters, digits, "-", "_" and ".", ${ENDS}`;
+export const qualifiedName = text(isQualifiedName, 'a qualified name', QUALIFIED_NAME_FIX);
+export const labelValue = text(
+  (value) => value === '' || isNamePart(value),
+  'a label value',
+  `use up to 63 letters, digits, "-", "_" and ".", ${ENDS}`,
+);
+export const dataKey = text(
+  (value) => /^[-.\w]{1,253}$/.test(value) && value !== '.' && !value.startsWith('..'),
+  'a data key',
+  'use up to 253 letters, digits, "-", "_" and ".", not starting with ".."',
+);
+export const ip = text(isIp, 'an IP address', 'write it like 10.9.8.7 or 2001:db8::1');
+export const cidr = text(isCidr, 'a CIDR range', 'write it like 10.9.8.0/24 or 2001:db8::/64');
+export const absolutePath = text((value) => value.startsWith('/'), 'an absolute path', 'start it with "/"');
+export const noBacksteps = text((value) => !value.split('/').includes('..'), 'free of ".."', 'remove the ".."');
+export const relativePath = all(
+  text((value) => !value.startsWith('/'), 'a relative path', 'remove the leading "/"'),
+  noBacksteps,
+);
+
+export const portNumber = between(1, 65535);
+export const portName = text(
+  (value) => value.length <= 15 && LABEL.test(value) && /[a-z]/.test(value) && !value.includes('--'),
+  'a port name',
+  'use up to 15 of a-z, 0-9 and single inner "-", with a letter among them; write a port number without quotes',
+);
+export const portNumberOrName = all(portNumber, portName);
+export const PROTOCOLS = ['TCP', 'UDP', 'SCTP'];
+
+export const countOrPercent = all(
+  between(0),
+  text((value) => /^\d+%$/.test(value), 'a percentage', 'write a number without quotes, or a percentage like 25%'),
+);
+export const countOrShare: Check = all(
+  countOrPercent,
+  when(
+    (field) => field.string?.endsWith('%'),
+    text((value) => !(parseInt(value) > 100), 'within 100%', 'use 100% or less'),
+  ),
+);
