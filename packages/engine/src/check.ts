@@ -1,5 +1,5 @@
 import { compareText, messageOf, type Problem } from '@keelson/kube';
-import { buildIndex, type IndexOptions } from './build-index';
+import { buildIndexes, type IndexOptions } from './build-index';
 import { findingOf, placeOf } from './finding';
 import type { Input } from './input';
 import type { Index } from './object-index';
@@ -20,8 +20,8 @@ interface Tally {
 export function check(input: Input, options: CheckOptions): Report {
   const tally: Tally = { findings: [], unchecked: new Map(), problems: [...input.problems] };
   if (input.documents.length === 0 && input.problems.length === 0) tally.problems.push(emptyInput(input));
-  const index = buildIndex(input.documents, options);
-  for (const rule of options.rules) runRule(rule, index, tally);
+  const indexes = buildIndexes(input, options);
+  for (const index of indexes) for (const rule of options.rules) runRule(rule, index, tally);
 
   const findings = tally.findings.sort(compareFindings);
   const unchecked = [...tally.unchecked.values()];
@@ -31,7 +31,7 @@ export function check(input: Input, options: CheckOptions): Report {
     findings,
     unchecked,
     problems: tally.problems,
-    notes: index.catalog.note === undefined ? [] : [index.catalog.note],
+    notes: [...new Set(indexes.flatMap((index) => index.catalog.note ?? []))],
     summary: {
       files: input.files.length - skipped,
       objects: input.documents.length,

@@ -1,5 +1,6 @@
 export * from './build-index';
 export * from './check';
+export type { ExternalObject } from './external';
 export * from './input';
 export * from './object-index';
 export * from './report';
@@ -8,3 +9,4 @@ export * from './test-rule';
 export * from './config';
 export * from './output';
 export * from './synth';
+export type { Bundle } from './units';

@@ -2,6 +2,7 @@ import { Rbac, type Usage } from '@keelson/access';
 import type { PodSecurityLevel } from '@keelson/admission';
 import {
   type ApiCatalog,
+  type DuplicateKey,
   ensure,
   groupBy,
   type Manifest,
@@ -10,6 +11,9 @@ import {
   podOf,
   type Target,
 } from '@keelson/kube';
+import { type ExternalObject, externalMatcher } from './external';
+import type { InputFile } from './input';
+import type { Bundle } from './units';
 
 /** How a run was asked for. */
 export interface Settings {
@@ -19,6 +23,15 @@ export interface Settings {
   /** Overrides the labels of every namespace. */
   readonly podSecurity?: { readonly level: PodSecurityLevel; readonly minor?: number };
   readonly usage?: Usage;
+  /** Objects that exist on the cluster, outside the input. */
+  readonly external?: readonly ExternalObject[];
+}
+
+/** Where the objects of an index were read from. */
+export interface Origins {
+  readonly files: readonly InputFile[];
+  readonly duplicateKeys: ReadonlyMap<Manifest, readonly DuplicateKey[]>;
+  readonly bundle?: Bundle;
 }
 
 /** The objects that are judged together, with the look-ups that rules share. */
@@ -38,6 +51,7 @@ export class Index {
     /** What the target serves, and the CRDs in the input. */
     readonly catalog: ApiCatalog,
     readonly settings: Settings,
+    private readonly origins: Origins,
   ) {
     this.manifests = manifests;
     this.objects = manifests.flatMap((manifest) => [manifest, ...objectsOfCsv(manifest)]);
@@ -51,6 +65,16 @@ export class Index {
 
   get target(): Target {
     return this.settings.target;
+  }
+
+  /** Every file that was met, those that are not manifests too. */
+  get files(): readonly InputFile[] {
+    return this.origins.files;
+  }
+
+  /** Set when these objects are one OLM bundle. They all land in an install namespace that the bundle cannot know. */
+  get bundle(): Bundle | undefined {
+    return this.origins.bundle;
   }
 
   /** Who may do what, by these objects and the target's built-in roles. */
@@ -68,6 +92,15 @@ export class Index {
     return this.byIdentity.get(identity(groupKind, name, namespace));
   }
 
+  /** Whether an object is in the input, or declared to exist outside it. */
+  exists(groupKind: string, name: string, namespace?: string): boolean {
+    return this.find(groupKind, name, namespace) !== undefined || this.memo(matchExternal)(groupKind, name, namespace);
+  }
+
+  duplicateKeysOf(manifest: Manifest): readonly DuplicateKey[] {
+    return this.origins.duplicateKeys.get(manifest) ?? [];
+  }
+
   /** The result of `compute`, worked out once for all the rules that pass the same function. */
   memo<T>(compute: (index: Index) => T): T {
     return ensure(this.memos, compute, () => compute(this)) as T;
@@ -76,6 +109,10 @@ export class Index {
 
 function buildRbac(index: Index): Rbac {
   return new Rbac(index.objects, index.catalog);
+}
+
+function matchExternal(index: Index): ReturnType<typeof externalMatcher> {
+  return externalMatcher(index.settings.external ?? []);
 }
 
 function identity(groupKind: string, name: string, namespace = ''): string {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { parseUsage } from '@keelson/access';
 import { InputError, parseTarget } from '@keelson/kube';
-import { buildIndex } from './build-index';
+import { buildIndexes } from './build-index';
 import { findingOf } from './finding';
 import { readTexts } from './input';
 import type { Rule, Severity } from './rule';
@@ -74,11 +74,11 @@ function findingsOf(rule: Rule, { yaml, target, usage, unchecked }: RuleCase): S
   const texts = typeof yaml === 'string' ? { 'input.yaml': yaml } : yaml;
   const input = readTexts(Object.entries(texts).map(([path, content]) => ({ path, content })));
   if (input.problems.length > 0) throw new InputError(input.problems);
-  const index = buildIndex(input.documents, {
+  const indexes = buildIndexes(input, {
     target: target === undefined ? undefined : parseTarget(target),
     usage: usage === undefined ? undefined : parseUsage(usage, 'usage.yaml'),
   });
-  const results = [...rule.check(index)];
+  const results = indexes.flatMap((index) => [...rule.check(index)]);
   const violations = results.filter((result) => 'message' in result);
   if (unchecked !== undefined) assert.equal(results.length - violations.length, unchecked, 'things left unchecked');
   return violations.map((violation) => {

@@ -28,3 +28,9 @@ export function parseTarget(text: string): Target {
 export function formatTarget(target: Target): string {
   return `${target.platform}@${target.version}`;
 }
+
+/** The target that a variant's name starts with, as in `openshift-4.18-custom-selinux`. */
+export function targetOfVariant(name: string): Target | undefined {
+  const [, platform, version] = /^(kubernetes(?=-1\.)|openshift(?=-[45]\.))-(\d\.\d+)(?:-|$)/.exec(name) ?? [];
+  return platform === undefined ? undefined : parseTarget(`${platform}@${version}`);
+}

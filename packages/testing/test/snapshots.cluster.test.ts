@@ -71,7 +71,7 @@ describe.each(variants)('%s', (variant) => {
       const ownerReferences = [{ apiVersion, kind: owner.kind, name: 'x', uid: 'x', blockOwnerDeletion: true }];
       const urlOf = ({ group, kind, apiVersion, namespace }: Manifest) =>
         `/${group ? 'apis' : 'api'}/${apiVersion}${namespace ? `/namespaces/${namespace}` : ''}/` +
-        index.catalog.kind(group, kind)!.plural;
+        (index.catalog.kind(group, kind)?.plural ?? `${kind.toLowerCase()}s`);
       const call = async (method: string, url: string, body?: object) => {
         const answer = await server.request<any>(method, `${url}?fieldValidation=Strict`, { body, as });
         expect([method, url, answer.status < 300 || answer.body.message, answer.warnings]).toEqual([

@@ -11,6 +11,8 @@ export interface InputFile {
   readonly path: string;
   /** Its size. */
   readonly bytes: number;
+  /** Given by name, rather than met in a folder. */
+  readonly named: boolean;
   /** A broken file has at least one problem, and may still have given objects. */
   readonly status: 'read' | 'skipped' | 'broken';
   readonly objects: number;

@@ -90,14 +90,14 @@ function addText(input: Input, origin: Origin, text: string): void {
   for (const document of values) collectObjects(document, input);
   const status = input.problems.length > before.problems ? 'broken' : 'read';
   const objects = input.documents.length - before.documents;
-  input.files.push({ path, bytes, status, objects, ...(isManifest ? {} : { values }) });
+  input.files.push({ path, bytes, named, status, objects, ...(isManifest ? {} : { values }) });
 }
 
-function addSkipped(input: Input, { path, bytes }: Origin, values?: YamlDocument[]): void {
-  input.files.push({ path, bytes, status: 'skipped', objects: 0, ...(values && { values }) });
+function addSkipped(input: Input, { path, bytes, named }: Origin, values?: YamlDocument[]): void {
+  input.files.push({ path, bytes, named, status: 'skipped', objects: 0, ...(values && { values }) });
 }
 
-function addBroken(input: Input, { path, bytes }: Origin, problems: readonly Problem[]): void {
-  input.files.push({ path, bytes, status: 'broken', objects: 0 });
+function addBroken(input: Input, { path, bytes, named }: Origin, problems: readonly Problem[]): void {
+  input.files.push({ path, bytes, named, status: 'broken', objects: 0 });
   for (const problem of problems) input.problems.push(problem);
 }

@@ -1,0 +1,86 @@
+import { basename, dirname } from 'node:path';
+import { ensure, groupBy, isCsv } from '@keelson/kube';
+import type { Input, InputDocument, InputFile } from './input';
+import { LEDGER_FILE } from './output/ledger';
+
+/** An OLM bundle, recognised by its layout. */
+export interface Bundle {
+  /** The folder that holds `manifests/` and `metadata/`, or the CSV itself. */
+  readonly root: string;
+  /** `flat`: only the folder of manifests was given. */
+  readonly layout: 'registry+v1' | 'flat';
+}
+
+/** Part of an input that is installed on its own, and so is judged on its own. */
+export interface Unit {
+  readonly documents: InputDocument[];
+  readonly files: InputFile[];
+  readonly bundle?: Bundle;
+  /** The name of the variant, for a folder that `synth` wrote. */
+  readonly variant?: string;
+}
+
+/** Splits off each bundle and each variant that `synth` wrote. What is left is one unit. */
+export function unitsOf({ documents, files }: Pick<Input, 'documents' | 'files'>): Unit[] {
+  const walked = files.filter((file) => !file.named);
+  const variants = walked.filter(({ path }) => basename(path) === LEDGER_FILE).map(({ path }) => dirname(path));
+  const roots = new Map<string, Unit>();
+  for (const root of variants) roots.set(root, { documents: [], files: [], variant: basename(root) });
+  for (const bundle of bundlesIn(documents, walked)) {
+    const variant = roots.get(dirname(bundle.root))?.variant;
+    roots.set(bundle.root, { documents: [], files: [], bundle, variant });
+  }
+
+  const rest: Unit = { documents: [], files: [] };
+  const byFolder = new Map<string, Unit>();
+  const unitAt = (folder: string): Unit =>
+    ensure(byFolder, folder, () => {
+      const unit = roots.get(folder);
+      if (unit) return unit;
+      const above = dirname(folder) === folder ? rest : unitAt(dirname(folder));
+      const { bundle } = above;
+      if (bundle?.root !== dirname(folder)) return above;
+      // Of the folders beside a bundle's own, such as tests/ or a project's config/, none is installed with it.
+      return bundle.layout === 'registry+v1' && ['manifests', 'metadata'].includes(basename(folder)) ? above : rest;
+    });
+  for (const file of files) unitAt(dirname(file.path)).files.push(file);
+  for (const document of documents) unitOf(document, unitAt, rest).documents.push(document);
+  return [rest, ...roots.values()].filter(
+    (unit) => unit.documents.length > 0 || unit.bundle || unit.files.some(hasData),
+  );
+}
+
+function unitOf(document: InputDocument, unitAt: (folder: string) => Unit, rest: Unit): Unit {
+  const folder = dirname(document.source.file);
+  const unit = unitAt(folder);
+  return unit.bundle?.layout === 'registry+v1' && folder === unit.bundle.root ? rest : unit;
+}
+
+function hasData(file: InputFile): boolean {
+  return file.values !== undefined;
+}
+
+function bundlesIn(documents: readonly InputDocument[], walked: readonly InputFile[]): Bundle[] {
+  const marked = new Set(
+    walked.flatMap(({ path }) => {
+      if (basename(path) === 'bundle.Dockerfile') return dirname(path);
+      return /(^|[/\\])metadata[/\\]annotations\.ya?ml$/.test(path) ? dirname(dirname(path)) : [];
+    }),
+  );
+  const filled = new Set(walked.map(({ path }) => dirname(path)).filter((folder) => basename(folder) === 'manifests'));
+  const roots = new Set([...filled].map(dirname).filter((root) => marked.has(root)));
+
+  const paths = new Set(walked.map(({ path }) => path));
+  const csvs = documents.filter(({ object, source }) => isCsv(object) && paths.has(source.file));
+  const withNamespace = new Set(
+    documents.filter(({ object }) => object.kind === 'Namespace').map(({ source }) => dirname(source.file)),
+  );
+  const flat = [...groupBy(csvs, ({ source }) => dirname(source.file))]
+    .filter(([, found]) => found.length === 1 && /\.clusterserviceversion\.ya?ml$/.test(found[0]?.source.file ?? ''))
+    .map(([folder]) => folder)
+    .filter((folder) => !withNamespace.has(folder) && !(filled.has(folder) && roots.has(dirname(folder))));
+  return [
+    ...[...roots].map((root) => ({ root, layout: 'registry+v1' as const })),
+    ...flat.filter((root) => !roots.has(root)).map((root) => ({ root, layout: 'flat' as const })),
+  ];
+}
