@@ -6,6 +6,7 @@ export * from './field';
 export * from './manifest';
 export * from './nearest';
 export * from './pod';
+export * from './references';
 export * from './rendering';
 export * from './selector';
 export * from './target';
