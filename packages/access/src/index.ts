@@ -1,9 +1,12 @@
-export { mergeRules, rulesFor } from './merge';
+export { mergeRules, ruleOf, rulesFor } from './merge';
 export { namespacesOf, type Need, type NeedScope, needsOf } from './needs';
 export * from './policy-rule';
 export * from './rbac';
 export { isAggregated, RBAC_GROUP } from './roles';
+export { isBuiltInGroup, likelyResource } from './resource-problems';
+export * from './shortfalls';
 export * from './usage';
 export { formatUsage, parseUsage } from './usage-file';
 export { usageJsonSchema } from './usage-schema';
 export { problemsWithScope, problemsWithUse } from './use-problems';
+export * from './vocabulary';

@@ -16,7 +16,8 @@ export function mergeRules(rules: readonly PolicyRule[]): PolicyRule[] {
   return rulesFor(rules.flatMap(requestsOfRule));
 }
 
-function ruleOf({ verb, group = '', resource = '', name, url }: AccessRequest): PolicyRule {
+/** The rule that allows just this request. */
+export function ruleOf({ verb, group = '', resource = '', name, url }: AccessRequest): PolicyRule {
   if (url !== undefined) return { nonResourceURLs: [url], verbs: [verb] };
   const named = name === undefined ? {} : { resourceNames: [name] };
   return { apiGroups: [group], resources: [resource], ...named, verbs: [verb] };

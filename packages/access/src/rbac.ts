@@ -113,7 +113,13 @@ export class Rbac {
 
 /** Whether a binding reaches the place of a request. A URL is in no namespace. */
 export function holdsFor({ namespace }: Bond, request: AccessRequest): boolean {
-  return namespace === undefined || (request.url === undefined && namespace === request.namespace);
+  return namespace === undefined || (request.url === undefined && namespace === namespaceOfRequest(request));
+}
+
+/** The API server takes a request for one Namespace to be made in that namespace, so a Role there can allow it. */
+function namespaceOfRequest({ verb, group = '', resource = '', name, namespace }: AccessRequest): string | undefined {
+  const isForOneNamespace = group === '' && /^namespaces(\/|$)/.test(resource) && verb !== 'list' && verb !== 'watch';
+  return namespace ?? (isForOneNamespace ? name : undefined);
 }
 
 function isBinding({ kind }: Manifest): boolean {

@@ -10,11 +10,9 @@ import {
 import { needsOf } from './needs';
 import { formatRequestResource } from './policy-rule';
 import type { Use } from './usage';
+import { isVirtualResource } from './vocabulary';
 
 export const USE_RAW = 'or declare it with raw, which takes any resource and verb';
-
-/** Checked by admission or by the kubelet, and so absent from discovery. */
-const UNLISTED_SUBRESOURCES = /\/finalizers$|^nodes\/(metrics|stats|log|configz|healthz|pods|checkpoint)$/;
 
 /** What the target does not serve, of all that a well-formed declaration asks for. */
 export function problemsWithResources(use: Use, catalog: ApiCatalog): Problem[] {
@@ -44,11 +42,12 @@ function unknownResource(name: string, catalog: ApiCatalog): Problem[] {
   ];
 }
 
-function isBuiltInGroup(group: string, catalog: ApiCatalog): boolean {
+export function isBuiltInGroup(group: string, catalog: ApiCatalog): boolean {
   return catalog.resources.some((resource) => resource.group === group && !resource.crd);
 }
 
-function likelyResource(word: string, group: string, candidates: readonly ApiResource[]): ApiResource | undefined {
+/** The resource that `word` is most likely a slip for. */
+export function likelyResource(word: string, group: string, candidates: readonly ApiResource[]): ApiResource | undefined {
   const plural =
     candidates.find(({ kind }) => kind.toLowerCase() === word.toLowerCase())?.plural ??
     nearest(
@@ -62,7 +61,7 @@ function likelyResource(word: string, group: string, candidates: readonly ApiRes
 function unservedCall(call: { verb: string; group: string; resource: string }, catalog: ApiCatalog): Problem[] {
   const [plural = '', subresource] = call.resource.split('/');
   const resource = catalog.resource(call.group, plural);
-  if (resource === undefined || UNLISTED_SUBRESOURCES.test(call.resource)) return [];
+  if (resource === undefined || subresource === 'finalizers' || isVirtualResource(call.group, call.resource)) return [];
   const verbs = subresource === undefined ? resource.verbs : resource.subresources.get(subresource);
   if (verbs === undefined) {
     const served = [...resource.subresources.keys()];

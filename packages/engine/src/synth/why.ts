@@ -8,9 +8,9 @@ import {
   formatRequestResource,
   type Grant,
   holdsFor,
-  namespacesOf,
   type Need,
   needsOf,
+  placeNeed,
   readRule,
   requestsOfRule,
   ruleCovers,
@@ -52,7 +52,7 @@ export interface Explanation {
 }
 
 /** A need at one of the places where it must be met. */
-interface PlacedNeed extends AccessRequest {
+interface DeclaredNeed extends AccessRequest {
   readonly declaration: Declaration;
 }
 
@@ -100,7 +100,7 @@ export function explainRequest(index: Index, request: AccessRequest): Explanatio
   return { permissions: inOrder(permissions), unchecked: unseenRoles(index, bindings) };
 }
 
-function permissionOf(grant: Grant, request: AccessRequest, needs: readonly PlacedNeed[]): Permission {
+function permissionOf(grant: Grant, request: AccessRequest, needs: readonly DeclaredNeed[]): Permission {
   const { verb, group = '', resource = '', name, url } = request;
   const rule =
     url === undefined
@@ -125,15 +125,14 @@ function declaredAccounts(index: Index): Map<string, AccountUsage[]> {
   return groupBy(index.settings.usage?.accounts ?? [], formatAccount);
 }
 
-function needsOfAccount(index: Index, account: Account): PlacedNeed[] {
+function needsOfAccount(index: Index, account: Account): DeclaredNeed[] {
   const { usage } = index.settings;
   if (usage === undefined) return [];
   return (index.memo(declaredAccounts).get(formatAccount(account)) ?? []).flatMap((declared) =>
     needsOf(declared, index.catalog).flatMap((need: Need) => {
       const { use, reason } = need;
       const declaration = { use: describeUse(use), reason, why: use.why, ...usage.placeOf(use) };
-      const places = namespacesOf(need, declared);
-      return (places === 'cluster' ? [undefined] : places).map((namespace) => ({ ...need, namespace, declaration }));
+      return placeNeed(index.rbac, declared, need).map((request) => ({ ...request, declaration }));
     }),
   );
 }

@@ -7,33 +7,19 @@ import {
   holdsFor,
   isAggregated,
   needsOf,
+  type PlacedNeed,
   problemsWithUse,
   rulesFor,
+  shortfallsOf,
   type Use,
 } from '@keelson/access';
 import { defineRule, type Index, type NotJudged, type Place, type Violation } from '@keelson/engine';
 import { type Field, groupBy, nearest, sortedUnique } from '@keelson/kube';
-import { type Shortfall, shortfallsOf } from '../shortfalls';
+import { boundRole } from '../examples';
 
 type Outcome = Violation<'missing' | 'absentAccount' | 'invalidUse'> | NotJudged;
 
-const example = (verbs: string): string => `apiVersion: v1
-kind: ServiceAccount
-metadata: { name: manager, namespace: demo }
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata: { name: manager, namespace: demo }
-rules:
-  - { apiGroups: [''], resources: [secrets], verbs: [${verbs}] }
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata: { name: manager, namespace: demo }
-roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: manager }
-subjects:
-  - { kind: ServiceAccount, name: manager, namespace: demo }
-`;
+const example = (verbs: string): string => boundRole('Role', `apiGroups: [''], resources: [secrets], verbs: [${verbs}]`);
 
 export const missingPermission = defineRule({
   id: 'rbac/missing-permission',
@@ -73,7 +59,7 @@ accounts:
 /** An account that a binding names counts, since something else may create it. */
 function isPresent(index: Index, account: AccountUsage): boolean {
   return (
-    index.find('ServiceAccount', account.name, account.namespace) !== undefined ||
+    index.exists('ServiceAccount', account.name, account.namespace) ||
     index.rbac.bondsOf(account).some(({ subject }) => subject.kind !== 'Group')
   );
 }
@@ -106,7 +92,7 @@ function* checkUse(index: Index, account: AccountUsage, use: Use, place: Place):
   if (problems.length > 0) return;
 
   const needs = needsOf({ ...account, uses: [use] }, index.catalog);
-  const shortfalls = needs.flatMap((need) => shortfallsOf(index, account, need));
+  const shortfalls = needs.flatMap((need) => shortfallsOf(index.rbac, account, need));
   for (const alike of groupBy(shortfalls, (one) =>
     [one.group, one.resource, one.url, one.name, one.namespace].join(),
   ).values()) {
@@ -132,7 +118,7 @@ function* checkUse(index: Index, account: AccountUsage, use: Use, place: Place):
   }
 }
 
-function describeTarget(shortfall: Shortfall): string {
+function describeTarget(shortfall: PlacedNeed): string {
   const { url, name, namespace } = shortfall;
   if (url !== undefined) return url;
   const named = name === undefined ? '' : ` "${name}"`;
@@ -140,7 +126,7 @@ function describeTarget(shortfall: Shortfall): string {
 }
 
 /** The rules of the account's own role at just this scope, best one that has the resource already. */
-function rulesToChange(index: Index, bonds: readonly Bond[], shortfall: Shortfall): Field | undefined {
+function rulesToChange(index: Index, bonds: readonly Bond[], shortfall: PlacedNeed): Field | undefined {
   const roles = bonds
     .filter(({ namespace, subject }) => namespace === shortfall.namespace && subject.kind !== 'Group')
     .flatMap(({ role }) => (role && !index.rbac.isBuiltIn(role) && !isAggregated(role) ? role.get('rules') : []));
@@ -152,7 +138,7 @@ function rulesToChange(index: Index, bonds: readonly Bond[], shortfall: Shortfal
   return roles.flatMap((rules) => rules.items()).find(hasResource) ?? roles[0];
 }
 
-function fixFor(shortfalls: readonly Shortfall[], rules: Field | undefined, namespace: string | undefined): string {
+function fixFor(shortfalls: readonly PlacedNeed[], rules: Field | undefined, namespace: string | undefined): string {
   const wanted = rulesFor(shortfalls)
     .map((rule) =>
       JSON.stringify(rule)

@@ -1,5 +1,5 @@
 import { RBAC_GROUP } from '@keelson/access';
-import { defineRule, type Index, type NotJudged, type Violation } from '@keelson/engine';
+import { bindingsOf, defineRule, type Index, type NotJudged, type Violation } from '@keelson/engine';
 import { formatTarget, type Manifest, nearest } from '@keelson/kube';
 
 /** Suggestions cost a pass over the role names each, so a flood of findings gets them only at its head. */
@@ -23,7 +23,8 @@ export const unknownRole = defineRule({
   summary: 'A binding refers to a role that is neither in the input nor built in.',
   description:
     'The API server accepts such a binding. It grants nothing, which shows only when a request is refused. ' +
-    'If another chart or operator installs the role, check the two together or waive the finding.',
+    'If another chart or operator installs the role, check the two together or declare in the config that it exists. ' +
+    'In an OLM bundle, whose operator may create the role, and for a role that OpenShift ships, this is a warning.',
   remedy: 'add the role to the input, or correct roleRef',
   messages: {
     unknown: '{{role}} is neither in the input nor built into {{target}}, so the binding grants nothing{{hint}}',
@@ -33,9 +34,7 @@ export const unknownRole = defineRule({
   example: { bad: example('node-problem-detector'), good: example('system:node-problem-detector') },
   *check(index): Iterable<Violation<'unknown' | 'otherKind' | 'badKind'> | NotJudged> {
     let suggestions = 0;
-    for (const binding of [`RoleBinding.${RBAC_GROUP}`, `ClusterRoleBinding.${RBAC_GROUP}`].flatMap((kind) =>
-      index.ofKind(kind),
-    )) {
+    for (const binding of bindingsOf(index)) {
       if (index.rbac.roleOf(binding)) continue;
       const [kindField, nameField] = [binding.get('roleRef', 'kind'), binding.get('roleRef', 'name')];
       const [kind, name] = [kindField.string ?? '', nameField.string ?? ''];
@@ -45,6 +44,7 @@ export const unknownRole = defineRule({
         yield { at: kindField, message: 'badKind', data: { binding: binding.kind, kind }, fix };
         continue;
       }
+      if (existsElsewhere(index, binding, kind, name)) continue;
       const role = kind === 'Role' ? `Role "${name}" in namespace ${binding.namespace}` : `ClusterRole "${name}"`;
       const otherKind = kinds.find((other) => index.rbac.bindableRoles(binding, other).has(name));
       if (otherKind) {
@@ -52,7 +52,8 @@ export const unknownRole = defineRule({
         yield { at: kindField, message: 'otherKind', data: { role, kind: otherKind }, fix };
         continue;
       }
-      if (index.target.platform === 'openshift' && OPENSHIFT_ROLE.test(name)) {
+      const isOpenShifts = OPENSHIFT_ROLE.test(name);
+      if (isOpenShifts && (index.target.platform === 'openshift' || index.bundle)) {
         yield { at: nameField, unchecked: `${role} looks like one of OpenShift's own, which the catalog lacks` };
         continue;
       }
@@ -61,11 +62,23 @@ export const unknownRole = defineRule({
         at: nameField,
         message: 'unknown',
         data: { role, target: formatTarget(index.target), hint: match ? `; did you mean "${match}"?` : '' },
-        fix: match && `set roleRef.name to "${match}", or add the role to the input`,
+        fix: isOpenShifts ? 'pass --target openshift@VERSION if this is for OpenShift' : match && `set roleRef.name to "${match}", or add the role to the input`,
+        // A bundle's operator, or one that it depends on, may create the role.
+        severity: isOpenShifts || index.bundle ? 'warning' : 'error',
       };
     }
   },
 });
+
+function existsElsewhere(index: Index, binding: Manifest, kind: string, name: string): boolean {
+  if (index.exists(`${kind}.${RBAC_GROUP}`, name, kind === 'Role' ? binding.namespace : undefined)) return true;
+  return kind === 'Role' && Boolean(index.bundle) && index.memo(roleNames).has(name);
+}
+
+/** All of a bundle's objects land in one namespace, whichever they name. */
+function roleNames(index: Index): Set<string> {
+  return new Set(index.ofKind(`Role.${RBAC_GROUP}`).map(({ name }) => name));
+}
 
 function likelyRole(index: Index, binding: Manifest, name: string): string | undefined {
   const names = [...index.rbac.bindableRoles(binding).keys()];

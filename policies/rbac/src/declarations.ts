@@ -1,0 +1,22 @@
+import { type AccessRequest, formatAccount, type Need, needsOf, ruleCovers, rulesFor } from '@keelson/access';
+import type { Index } from '@keelson/engine';
+import type { Manifest } from '@keelson/kube';
+
+/** What each account of the usage file needs, by `namespace/name`. For `index.memo`. */
+export function declaredNeeds(index: Index): Map<string, Need[]> {
+  const accounts = index.settings.usage?.accounts ?? [];
+  return new Map(accounts.map((account) => [formatAccount(account), needsOf(account, index.catalog)]));
+}
+
+/** Whether everyone that these bindings name declares the requests and says why. */
+export function isJustified(index: Index, bindings: readonly Manifest[], requests: () => AccessRequest[]): boolean {
+  if (index.settings.usage === undefined || bindings.length === 0) return false;
+  return bindings.every((binding) =>
+    binding.get('subjects').items().every((subject) => {
+      const account = `${subject.get('namespace').string ?? binding.namespace}/${subject.get('name').string}`;
+      const needs = index.memo(declaredNeeds).get(account) ?? [];
+      const rules = rulesFor(needs.filter(({ use }) => use.why));
+      return requests().every((request) => rules.some((rule) => ruleCovers(rule, request)));
+    }),
+  );
+}

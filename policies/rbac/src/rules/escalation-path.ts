@@ -1,0 +1,74 @@
+import { type AccessRequest, type PolicyRule, RBAC_GROUP, readRule, requestsOfRule, ruleCovers } from '@keelson/access';
+import { bindingsOf, defineRule, type Index } from '@keelson/engine';
+import { ensure, type Manifest } from '@keelson/kube';
+import { isJustified } from '../declarations';
+import { boundRole } from '../examples';
+import { bindingsByRole, writtenRules } from '../written-rules';
+
+interface Path {
+  readonly power: string;
+  readonly requests: readonly AccessRequest[];
+  /** Whether a grant within one namespace is enough. */
+  readonly inNamespace: boolean;
+  /** Whether resourceNames leave the path open. */
+  readonly despiteNames?: boolean;
+}
+
+const on = (group: string, resources: string[], verbs: string[]): AccessRequest[] => requestsOfRule({ apiGroups: [group], resources, verbs });
+
+const PATHS: readonly Path[] = [
+  { power: 'escalate roles', requests: on(RBAC_GROUP, ['roles', 'clusterroles'], ['escalate']), inNamespace: true, despiteNames: true },
+  { power: 'bind any role', requests: on(RBAC_GROUP, ['roles', 'clusterroles'], ['bind']), inNamespace: true },
+  { power: 'impersonate any user or group', requests: on('', ['users', 'groups'], ['impersonate']), inNamespace: false },
+  { power: 'impersonate any ServiceAccount', requests: on('', ['serviceaccounts'], ['impersonate']), inNamespace: true },
+  { power: 'run commands in pods through nodes/proxy', requests: on('', ['nodes/proxy'], ['get', 'create']), inNamespace: false, despiteNames: true },
+  { power: 'create a token for any ServiceAccount', requests: on('', ['serviceaccounts/token'], ['create']), inNamespace: true },
+  { power: 'read every Secret in the cluster', requests: on('', ['secrets'], ['get', 'list', 'watch']), inNamespace: false },
+  { power: 'delete any namespace', requests: on('', ['namespaces'], ['delete']), inNamespace: false },
+];
+
+const SECRETS = "apiGroups: [''], resources: [secrets], verbs: [list]";
+
+export const escalationPath = defineRule({
+  id: 'rbac/escalation-path',
+  severity: 'warning',
+  summary: 'A binding hands out a permission that leads to far more than it names.',
+  description:
+    'These are `escalate`, `bind`, `impersonate`, `nodes/proxy`, creating tokens, reading all Secrets and deleting ' +
+    'namespaces. A role that nothing binds is not reported, nor a permission that the usage file declares with a `why`.',
+  remedy: 'narrow it by resourceNames or to a namespace, or declare it with a why in the usage file',
+  messages: {
+    rule: 'this rule lets its holders {{powers}}',
+    builtIn: 'built-in role "{{role}}" lets its holders {{powers}}',
+  },
+  example: { bad: boundRole('ClusterRole', SECRETS), good: boundRole('Role', SECRETS) },
+  *check(index) {
+    for (const rule of index.memo(writtenRules)) {
+      const powers = powersOf(index, [rule], index.memo(bindingsByRole).get(rule.role) ?? []);
+      if (powers) yield { at: rule.field, message: 'rule', data: { powers } };
+    }
+    const builtInRules = new Map<Manifest, Required<PolicyRule>[]>();
+    for (const binding of bindingsOf(index)) {
+      const role = index.rbac.roleOf(binding);
+      if (role === undefined) continue;
+      const rules = ensure(builtInRules, role, () => index.rbac.rulesOf(role).filter(({ manifest }) => index.rbac.isBuiltIn(manifest)).map(readRule));
+      const powers = powersOf(index, rules, [binding]);
+      if (!powers) continue;
+      const fix = 'bind a role that has only what is needed';
+      yield { at: binding.get('roleRef', 'name'), message: 'builtIn', data: { role: role.name, powers }, fix };
+    }
+  },
+});
+
+function powersOf(index: Index, rules: readonly Required<PolicyRule>[], bindings: readonly Manifest[]): string {
+  return PATHS.filter(({ requests, inNamespace, despiteNames }) => {
+    const granted = requests.filter((request) =>
+      rules.some((rule) => ruleCovers(rule, despiteNames ? { ...request, name: rule.resourceNames[0] } : request)),
+    );
+    if (granted.length === 0) return false;
+    const reaching = bindings.filter(({ kind }) => inNamespace || kind === 'ClusterRoleBinding');
+    return reaching.length > 0 && !isJustified(index, reaching, () => granted);
+  })
+    .map(({ power }) => power)
+    .join('; ');
+}

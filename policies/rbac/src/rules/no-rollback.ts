@@ -1,0 +1,45 @@
+import { type Account, formatAccount, formatRequestResource, type Grant } from '@keelson/access';
+import { accountsOf, defineRule, type Index, type Violation } from '@keelson/engine';
+import { declaredNeeds } from '../declarations';
+import { boundRole } from '../examples';
+import { entryOf } from '../written-rules';
+
+const example = (verbs: string): string =>
+  boundRole('Role', `apiGroups: [example.com], resources: [reports], verbs: [${verbs}]`, 'apiGroups: [example.com], resources: [reports/status], verbs: [update]');
+
+export const noRollback = defineRule({
+  id: 'rbac/no-rollback',
+  severity: 'warning',
+  summary: 'An account may create an object and write its status, but not delete it.',
+  description:
+    'A create drops the status, so code writes it in a second request, and often deletes the object if that fails. ' +
+    'Without delete, the half-made object stays. This is a guess from the shape of the role: for an account in the ' +
+    'usage file, `rbac/missing-permission` judges instead.',
+  remedy: 'grant delete if the code rolls back, or declare what the account does in a usage file',
+  messages: { noDelete: '{{account}} may create {{resource}} and write their status, but not delete one if that write fails' },
+  example: { bad: example('create'), good: example('create, delete') },
+  *check(index) {
+    for (const account of accountsOf(index)) {
+      if (index.memo(declaredNeeds).has(formatAccount(account))) continue;
+      // A role that is not in the input may hold the delete.
+      if (index.rbac.bondsOf(account).some(({ role }) => role === undefined)) continue;
+      const grants = index.rbac.grantsOf(account).filter(({ rule }) => !index.rbac.isBuiltIn(rule.manifest));
+      const gaps = grants.flatMap((grant) => gapsOf(index, account, grant));
+      yield* new Map(gaps.map((gap) => [gap.data?.resource, gap])).values();
+    }
+  },
+});
+
+function gapsOf(index: Index, account: Account, { rule, policyRule, namespace }: Grant): Violation<'noDelete'>[] {
+  const { verbs, apiGroups, resources, resourceNames } = policyRule;
+  if (!verbs.includes('create') || verbs.includes('delete')) return [];
+  return apiGroups.flatMap((group) =>
+    resources.flatMap((resource) => {
+      const may = (verb: string, suffix = ''): boolean =>
+        index.rbac.covers(account, { verb, group, resource: resource + suffix, namespace, name: resourceNames[0] });
+      if (resource.includes('/') || !(may('update', '/status') || may('patch', '/status')) || may('delete')) return [];
+      const data = { account: formatAccount(account), resource: formatRequestResource({ group, resource }) };
+      return { at: entryOf(rule, 'resources', resource), message: 'noDelete' as const, data };
+    }),
+  );
+}

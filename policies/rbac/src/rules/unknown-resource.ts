@@ -1,0 +1,88 @@
+import { formatRequestResource, isBuiltInGroup, isVirtualResource, likelyResource } from '@keelson/access';
+import { defineRule, type NotJudged, type Violation } from '@keelson/engine';
+import { type ApiCatalog, didYouMean, ensure, formatTarget } from '@keelson/kube';
+import { boundRole } from '../examples';
+import { entryOf, writtenRules } from '../written-rules';
+
+type MessageId = 'unknown' | 'removed' | 'subresource';
+type Verdict = Omit<Violation<MessageId>, 'at'> | Omit<NotJudged, 'at'> | undefined;
+
+/** Serve nothing: the group that Kubernetes emptied, and the usual slips for a group's name. */
+const EMPTY_GROUP = /^(extensions|core|v\d+|.*\/.*)$/;
+
+/** The Kubernetes 1.N that stopped serving each. */
+const REMOVED = new Map([
+  ...['daemonsets', 'deployments', 'replicasets', 'networkpolicies', 'podsecuritypolicies'].map((plural) => [`${plural}.extensions`, 16] as const),
+  ['ingresses.extensions', 22],
+  ['podsecuritypolicies.policy', 25],
+]);
+
+const example = (group: string): string => boundRole('Role', `apiGroups: [${group}], resources: [deployments], verbs: [get]`);
+
+export const unknownResource = defineRule({
+  id: 'rbac/unknown-resource',
+  severity: 'warning',
+  summary: 'A rule names a resource that is in none of its API groups.',
+  description:
+    'The API server accepts the rule, and it grants nothing. Resources that are off by default, and those that only ' +
+    'authorizers ask about, such as `signers` or `nodes/metrics`, are known. The input need not hold every CRD of a ' +
+    'group, so a resource that may be in a group that is not built in counts as unchecked.',
+  remedy: 'correct the resource or its group, or remove it',
+  messages: {
+    unknown: '{{target}} has no resource "{{plural}}" in {{groups}}{{hint}}',
+    removed: '{{resource}} was removed in Kubernetes 1.{{minor}}{{hint}}',
+    subresource: '{{plural}} has no subresource "{{subresource}}"{{hint}}',
+  },
+  example: { bad: example("''"), good: example('apps') },
+  *check(index) {
+    const verdicts = new Map<string, Verdict>();
+    for (const { field, apiGroups, resources } of index.memo(writtenRules)) {
+      if (apiGroups.length === 0 || apiGroups.includes('*')) continue;
+      for (const resource of resources) {
+        const verdict = ensure(verdicts, [resource, ...apiGroups].join(' '), () => judge(index.catalog, apiGroups, resource));
+        if (verdict) yield { ...verdict, at: entryOf(field, 'resources', resource) };
+      }
+    }
+  },
+});
+
+function judge(catalog: ApiCatalog, groups: readonly string[], resource: string): Verdict {
+  const [plural = '', subresource] = resource.split('/');
+  if (plural === '*' || groups.some((group) => isVirtualResource(group, resource))) return undefined;
+  const found = groups.flatMap((group) => catalog.resource(group, plural) ?? []);
+  if (found.length > 0 && (subresource === undefined || subresource === 'finalizers')) return undefined;
+  // An operator may ask about subresources of its own making.
+  if (found.some(({ crd, subresources }) => (crd && subresource !== '*') || subresources.has(subresource ?? ''))) return undefined;
+
+  const open = groups.find((group) => !EMPTY_GROUP.test(group) && !isBuiltInGroup(group, catalog));
+  if (open !== undefined && !(found.length > 0 && subresource === '*')) {
+    const extent = catalog.knowsGroup(open) ? 'known only in part' : 'not known';
+    return { unchecked: `API group "${open}" is ${extent}; add its CRDs to check the resources named in it` };
+  }
+  if (subresource !== undefined && found.length > 0) {
+    const served = found.flatMap(({ subresources }) => [...subresources.keys()]);
+    const hint = subresource === '*' ? '; a star after the slash is no wildcard' : didYouMean(subresource, served);
+    const fix = served.length > 0 ? `remove it, or use one of ${served.join(', ')}` : 'remove it';
+    return { message: 'subresource', data: { plural, subresource, hint }, fix };
+  }
+  return absence(catalog, groups, plural);
+}
+
+function absence(catalog: ApiCatalog, groups: readonly string[], plural: string): Verdict {
+  const moved = catalog.resources.find((other) => other.plural === plural);
+  for (const group of groups) {
+    const resource = formatRequestResource({ group, resource: plural });
+    const minor = REMOVED.get(resource);
+    if (minor === undefined) continue;
+    if (minor > catalog.target.kubernetesMinor) return undefined;
+    return { message: 'removed', data: { resource, minor, hint: moved ? `; it is now in group "${moved.group}"` : '' } };
+  }
+  const match = moved ?? likelyResource(plural, '', catalog.resources.filter(({ group }) => groups.includes(group)));
+  const data = {
+    target: formatTarget(catalog.target),
+    plural,
+    groups: `group ${groups.map((group) => `"${group}"`).join(' or ')}`,
+    hint: match ? `; did you mean "${match.plural}" in group "${match.group}"?` : '',
+  };
+  return { message: 'unknown', data };
+}

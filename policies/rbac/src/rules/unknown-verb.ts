@@ -1,0 +1,43 @@
+import { isBuiltInGroup, RESOURCE_VERBS, URL_VERBS, VIRTUAL_VERBS } from '@keelson/access';
+import { defineRule } from '@keelson/engine';
+import { nearest } from '@keelson/kube';
+import { boundRole } from '../examples';
+import { entryOf, writtenRules } from '../written-rules';
+
+/** Such as `impersonate:user-info` and `associated-node:update`. */
+const QUALIFIED_VERB = /^(impersonate(-on)?|(associated|arbitrary)-node):/;
+const METHODS = new Map([['post', 'create'], ['put', 'update']]);
+
+const example = (verb: string): string => boundRole('Role', `apiGroups: [''], resources: [pods], verbs: [${verb}]`);
+
+export const unknownVerb = defineRule({
+  id: 'rbac/unknown-verb',
+  severity: 'warning',
+  summary: 'A rule names a verb that no request has.',
+  description:
+    'RBAC accepts any word as a verb, and one that is never asked about grants nothing. An extension may ask about ' +
+    'verbs of its own, so outside the built-in groups only a likely slip is reported, and the rest count as unchecked.',
+  remedy: 'correct or remove the verb',
+  messages: { unknown: 'no request to {{target}} has the verb "{{verb}}"{{hint}}' },
+  example: { bad: example('deleteCollection'), good: example('deletecollection') },
+  *check(index) {
+    for (const { field, verbs, apiGroups, resources, nonResourceURLs } of index.memo(writtenRules)) {
+      const isForUrls = nonResourceURLs.length > 0 && resources.length === 0;
+      const usual = isForUrls ? URL_VERBS : RESOURCE_VERBS;
+      for (const verb of verbs) {
+        if (verb === '*' || usual.includes(verb)) continue;
+        if (!isForUrls && (VIRTUAL_VERBS.includes(verb) || QUALIFIED_VERB.test(verb))) continue;
+        const at = entryOf(field, 'verbs', verb);
+        const match = isForUrls ? nearest(verb, usual) : (METHODS.get(verb) ?? nearest(verb, [...usual, ...VIRTUAL_VERBS]));
+        // Most short words are two edits from some verb.
+        const isSlip = match !== undefined && (METHODS.has(verb) || match[0] === verb[0]?.toLowerCase());
+        if (!isForUrls && !isSlip && !apiGroups.every((group) => isBuiltInGroup(group, index.catalog))) {
+          yield { at, unchecked: `"${verb}" is no verb of Kubernetes, but an extension may ask about it` };
+          continue;
+        }
+        const data = { verb, target: isForUrls ? 'a URL' : 'a resource', hint: isSlip ? `; did you mean "${match}"?` : '' };
+        yield { at, message: 'unknown', data, fix: `remove it, or use one of ${usual.join(', ')}` };
+      }
+    }
+  },
+});

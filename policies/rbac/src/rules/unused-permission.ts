@@ -1,0 +1,75 @@
+import { type AccessRequest, type AccountUsage, formatAccount, formatRequestResource, type Grant, holdsFor, type Need, placeNeed, problemsWithUse, requestsOfRule, ruleCovers, ruleOf } from '@keelson/access';
+import { defineRule, type Index, type Violation } from '@keelson/engine';
+import { groupBy, sortedUnique } from '@keelson/kube';
+import { declaredNeeds } from '../declarations';
+import { boundRole } from '../examples';
+
+const example = (verbs: string): string => boundRole('Role', `apiGroups: [''], resources: [secrets], verbs: [${verbs}]`);
+
+export const unusedPermission = defineRule({
+  id: 'rbac/unused-permission',
+  severity: 'warning',
+  summary: 'An account holds a permission that nothing in its declared usage needs.',
+  description:
+    'Either the role grants too much or the declaration says too little. The rule runs only for accounts in the usage ' +
+    'file. Built-in roles and grants to groups are not reported, nor what an operator must hold in order to grant it ' +
+    'to the accounts that it manages.',
+  remedy: 'remove the permission, or declare the use',
+  messages: { unused: '{{account}} may {{requests}}, which none of its declared uses needs' },
+  example: {
+    bad: example('get, delete'),
+    good: example('get'),
+    usage: `usage: 1
+accounts:
+  - serviceAccount: demo/manager
+    uses:
+      - { does: get, resource: secrets }
+`,
+  },
+  *check(index) {
+    const { usage } = index.settings;
+    if (usage === undefined) return;
+    const managed = groupBy(usage.accounts, ({ managedBy }) => managedBy);
+    for (const account of usage.accounts) {
+      const related = usage.placeOf(account);
+      if (account.uses.some((use) => problemsWithUse(use, index.catalog).length > 0)) {
+        yield { at: related, unchecked: `${formatAccount(account)} has an invalid use, so what it needs is not known` };
+        continue;
+      }
+      const passedOn = (managed.get(formatAccount(account)) ?? []).flatMap((other) => needsOfAccount(index, other));
+      for (const excess of excessOf(index, account, passedOn)) yield { ...excess, related };
+    }
+  },
+});
+
+function needsOfAccount(index: Index, account: AccountUsage): Need[] {
+  return index.memo(declaredNeeds).get(formatAccount(account)) ?? [];
+}
+
+function* excessOf(index: Index, account: AccountUsage, passedOn: readonly Need[]): Iterable<Violation<'unused'>> {
+  const placed = needsOfAccount(index, account).flatMap((need) => placeNeed(index.rbac, account, need));
+  const grants = index.rbac
+    .grantsOf(account)
+    .filter(({ subject, role, rule }) => subject.kind !== 'Group' && ![role, rule.manifest].some((one) => index.rbac.isBuiltIn(one)));
+  // A rule that is bound in several places is in use if any of them needs it.
+  for (const alike of groupBy<Grant, unknown>(grants, ({ rule }) => rule.value).values()) {
+    const [first] = alike;
+    if (first === undefined) continue;
+    const met = placed.filter((one) => one.need.scope === 'watched' || alike.some((grant) => holdsFor(grant, one)));
+    const needs = [...met, ...passedOn];
+    const unused = requestsOfRule(first.policyRule).filter((request) => !needs.some((need) => overlap(request, need)));
+    if (unused.length === 0) continue;
+    yield { at: first.rule, message: 'unused', data: { account: formatAccount(account), requests: describe(unused) } };
+  }
+}
+
+function overlap(a: AccessRequest, b: AccessRequest): boolean {
+  return ruleCovers(ruleOf(a), b) || ruleCovers(ruleOf(b), a);
+}
+
+function describe(requests: readonly AccessRequest[]): string {
+  const targetOf = (one: AccessRequest): string => one.url ?? `${formatRequestResource(one)}${one.name ? ` "${one.name}"` : ''}`;
+  return [...groupBy(requests, targetOf)]
+    .map(([target, alike]) => `${sortedUnique(alike.map(({ verb }) => verb)).join(', ')} ${target}`)
+    .join('; ');
+}

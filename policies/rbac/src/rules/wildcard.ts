@@ -1,0 +1,36 @@
+import { requestsOfRule } from '@keelson/access';
+import { defineRule } from '@keelson/engine';
+import { isJustified } from '../declarations';
+import { boundRole } from '../examples';
+import { bindingsByRole, entryOf, writtenRules } from '../written-rules';
+
+const LISTS = ['apiGroups', 'resources', 'nonResourceURLs', 'verbs'] as const;
+
+const example = (verbs: string): string => boundRole('Role', `apiGroups: [''], resources: [pods], verbs: [${verbs}]`);
+
+export const wildcard = defineRule({
+  id: 'rbac/wildcard',
+  severity: 'warning',
+  summary: 'A rule grants every verb, resource, API group or URL.',
+  description:
+    'A wildcard also grants whatever is added to the cluster later, and verbs such as `escalate` and `impersonate`. ' +
+    'One that the usage file declares with `raw` and a `why` is not reported.',
+  remedy: 'list what is needed',
+  messages: {
+    wildcard: '"*" in {{lists}} grants all that there is, and all that is added later',
+    literalName: '"*" in resourceNames is no wildcard: it matches only an object named "*"',
+  },
+  example: { bad: example("'*'"), good: example('get, list') },
+  *check(index) {
+    for (const rule of index.memo(writtenRules)) {
+      if (rule.resourceNames.includes('*')) {
+        const fix = 'list the names, or leave resourceNames out to mean any';
+        yield { at: entryOf(rule.field, 'resourceNames', '*'), message: 'literalName', fix };
+      }
+      const lists = LISTS.filter((list) => rule[list].includes('*'));
+      if (lists[0] === undefined) continue;
+      if (isJustified(index, index.memo(bindingsByRole).get(rule.role) ?? [], () => requestsOfRule(rule))) continue;
+      yield { at: entryOf(rule.field, lists[0], '*'), message: 'wildcard', data: { lists: lists.join(' and ') } };
+    }
+  },
+});
