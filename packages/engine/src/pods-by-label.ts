@@ -22,7 +22,8 @@ function indexLabels(index: Index): ReadonlyMap<string, readonly LabelledPod[]> 
   for (const pod of index.pods) {
     const entry = { pod, labels: pod.metadata.get('labels').stringMap() };
     for (const [key, value] of entry.labels) {
-      for (const scope of [pod.namespace, undefined]) ensure(byLabel, entryKey(key, value, scope), () => []).push(entry);
+      for (const scope of [pod.namespace, undefined])
+        ensure(byLabel, entryKey(key, value, scope), () => []).push(entry);
     }
   }
   return byLabel;

@@ -1,5 +1,6 @@
 export * from './formats';
 export * from './plan';
+export * from './rule-reference';
 export * from './shown-path';
 export * from './terminal';
 export * from './write';

@@ -1,9 +1,12 @@
-/** Shows control and direction characters as escapes, so that text from a manifest cannot steer a terminal or a log. */
+/** Control and direction characters, and what XML or UTF-8 cannot hold. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\ufffe\uffff]/gu;
+/** CI runners obey `::name` at the start of a line, and `##[name]` or `##vso[name]` anywhere in it. */
+const LOG_COMMAND = /:(?<=^\s*::)|#(?=#(?:vso)?\[)/g;
+
+/** Shows as escapes whatever would let text from a manifest steer a terminal or a log. */
 export function harmless(text: string): string {
-  return text.replace(
-    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return text.replace(UNPRINTABLE, escape).replace(LOG_COMMAND, escape);
 }
 
 /** JSON that is as safe to print, and parses to the same value. */

@@ -1,14 +1,21 @@
 import { didYouMean, InputError } from '@keelson/kube';
 import type { Formatter } from './formatter';
+import { formatGithub } from './github';
 import { formatJson } from './json';
-import { formatText } from './text';
+import { formatJunit } from './junit';
+import { formatSarif } from './sarif';
+import { formatFullText, formatText } from './text';
 
 export type { FormatOptions, Formatter } from './formatter';
 
 /** The values of `--format`. */
 export const FORMATTERS = {
   text: formatText,
+  full: formatFullText,
   json: formatJson,
+  sarif: formatSarif,
+  junit: formatJunit,
+  github: formatGithub,
 } satisfies Record<string, Formatter>;
 
 export function formatterNamed(name: string): Formatter {

@@ -1,8 +1,10 @@
-import { ensure } from '@keelson/kube';
-import type { Finding, Report } from '../../report';
+import { groupBy } from '@keelson/kube';
+import type { Finding, Report, Unchecked } from '../../report';
 import type { Place } from '../../rule';
 import { counted, harmless } from '../terminal';
 import type { FormatOptions } from './formatter';
+import { sourceLines } from './source-lines';
+import { describeUnchecked, detailsOf, formatPlace, summarise } from './wording';
 
 const COLOURS = { error: 31, warning: 33, unchecked: 36, faint: 2 };
 /** Minified JSON is one long line, of which only the part near the finding is shown. */
@@ -10,60 +12,81 @@ const EXCERPT = { before: 60, after: 100 };
 
 type Paint = (colour: keyof typeof COLOURS, text: string) => string;
 
-export function formatText(report: Report, { colour, textOf }: FormatOptions): string {
-  const paint: Paint = (name, text) => (colour ? `\x1b[${COLOURS[name]}m${text}\x1b[0m` : text);
-  const sources = new Map<string, string[] | undefined>();
-  const findings = report.findings.flatMap((finding) => {
-    const lines = ensure(sources, finding.file, () => textOf(finding.file)?.split(/\r?\n/));
-    return [...describeFinding(finding, lines?.[finding.line - 1], paint), ''];
-  });
-  const unchecked = report.unchecked.map((item) => {
-    const where = `${item.count === 1 ? 'at' : `${item.count} times, first at`} ${formatPlace(item)}`;
-    return `${paint('unchecked', 'unchecked')} ${harmless(`${item.rule}: ${item.reason}`)} (${where})`;
-  });
-  const notes = report.notes.map((note) => `note: ${harmless(note)}`);
-  return [...findings, ...unchecked, ...notes, summarise(report), ''].join('\n');
+/** How many are shown before the rest are only counted. */
+interface Limits {
+  readonly perMessage: number;
+  readonly perRule: number;
 }
 
-function describeFinding(finding: Finding, sourceLine: string | undefined, paint: Paint): string[] {
-  const { severity, object, workload, path, related, construct } = finding;
-  const name = object && `${object.kind} ${object.namespace ? `${object.namespace}/` : ''}${object.name}`;
-  const details = {
-    in: [name, workload && `workload ${workload}`, path].filter(Boolean).join(', '),
-    construct,
-    see: related && formatPlace(related),
-    fix: finding.fix,
-  };
+export function formatText(report: Report, options: FormatOptions): string {
+  return render(report, options, { perMessage: 3, perRule: 10 });
+}
+
+export function formatFullText(report: Report, options: FormatOptions): string {
+  return render(report, options, { perMessage: Infinity, perRule: Infinity });
+}
+
+function render(report: Report, { colour, textOf }: FormatOptions, limits: Limits): string {
+  const paint: Paint = (name, text) => (colour ? `\x1b[${COLOURS[name]}m${text}\x1b[0m` : text);
+  const lineOf = sourceLines(textOf);
+  const shown = new Set([...byRule(report.findings)].flatMap((group) => sampleOf(group, limits)));
+  const folded = [...byRule(report.findings.filter((finding) => !shown.has(finding)))];
+  const unchecked = [...groupBy(report.unchecked, ({ rule }) => rule)];
+  const isCut = folded.length > 0 || unchecked.some(([, items]) => items.length > limits.perRule);
   return [
-    `${formatPlace(finding)}: ${paint(severity, severity)}: ${harmless(finding.message)} [${harmless(finding.rule)}]`,
+    ...report.findings.flatMap((finding) => (shown.has(finding) ? describe(finding, lineOf(finding), paint) : [])),
+    ...folded.map((group) => describeFolded(group, paint)),
+    ...unchecked.flatMap(([rule, items]) =>
+      reasonsOf(items, limits).map((reason) => `${paint('unchecked', 'unchecked')} ${harmless(`${rule}: ${reason}`)}`),
+    ),
+    ...(isCut ? ['note: repeats are folded; --format full shows them all'] : []),
+    ...report.notes.map((note) => `note: ${harmless(note)}`),
+    summarise(report),
+    '',
+  ].join('\n');
+}
+
+/** Severities are kept apart, so that a flood of warnings never hides an error. */
+function byRule(findings: readonly Finding[]): Iterable<Finding[]> {
+  return groupBy(findings, ({ rule, severity }) => `${severity} ${rule}`).values();
+}
+
+/** Takes from each message in turn, so that repeats do not crowd out a fault that is different. */
+function sampleOf(findings: readonly Finding[], { perMessage, perRule }: Limits): Finding[] {
+  return [...groupBy(findings, ({ message }) => message).values()]
+    .flatMap((repeats) => repeats.slice(0, perMessage).map((finding, turn) => ({ finding, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, perRule)
+    .map(({ finding }) => finding);
+}
+
+function describeFolded(findings: readonly Finding[], paint: Paint): string {
+  const next = findings[0] as Finding;
+  const files = counted(new Set(findings.map(({ file }) => file)).size, 'file');
+  const count = paint(next.severity, counted(findings.length, `more ${next.severity}`));
+  return `${count} ${harmless(`of ${next.rule} in ${files}, next at ${formatPlace(next)}`)}`;
+}
+
+function reasonsOf(items: readonly Unchecked[], { perRule }: Limits): string[] {
+  const more = items.length > perRule ? [counted(items.length - perRule, 'more reason')] : [];
+  return [...items.slice(0, perRule).map(describeUnchecked), ...more];
+}
+
+function describe(finding: Finding, sourceLine: string | undefined, paint: Paint): string[] {
+  const { severity, message, rule } = finding;
+  return [
+    `${harmless(formatPlace(finding))}: ${paint(severity, severity)}: ${harmless(`${message} [${rule}]`)}`,
     ...(sourceLine === undefined ? [] : excerpt(sourceLine, finding).map((line) => paint('faint', line))),
-    ...Object.entries(details).flatMap(([label, text]) => (text ? `  ${label}: ${harmless(text)}` : [])),
+    ...detailsOf(finding).map((line) => `  ${harmless(line)}`),
+    '',
   ];
 }
 
 function excerpt(source: string, { line, column }: Place): string[] {
-  const shown = (from: number, to: number): string => harmless(source.slice(from, to).replaceAll('\t', ' '));
   const at = column - 1;
-  const before = (at > EXCERPT.before ? '…' : '') + shown(Math.max(0, at - EXCERPT.before), at);
-  const after = shown(at, at + EXCERPT.after) + (source.length > at + EXCERPT.after ? '…' : '');
-  return [`  ${line} | ${before}${after}`, `  ${' '.repeat(String(line).length)} | ${' '.repeat(before.length)}^`];
-}
-
-function formatPlace({ file, line, column }: Place): string {
-  return `${harmless(file)}:${line}:${column}`;
-}
-
-function summarise({ summary, problems }: Report): string {
-  const counts = [
-    counted(summary.errors, 'error'),
-    counted(summary.warnings, 'warning'),
-    summary.waived > 0 && `${summary.waived} waived`,
-    summary.unchecked > 0 && `${summary.unchecked} unchecked`,
-  ];
-  const parts = [
-    `${counts.filter(Boolean).join(', ')} in ${counted(summary.objects, 'object')} from ${counted(summary.files, 'file')}`,
-    summary.skipped > 0 && `${counted(summary.skipped, 'other file')} skipped`,
-    problems.length > 0 && 'the check is incomplete',
-  ];
-  return parts.filter(Boolean).join('; ');
+  const before = (at > EXCERPT.before ? '…' : '') + source.slice(Math.max(0, at - EXCERPT.before), at);
+  const after = source.slice(at, at + EXCERPT.after) + (source.length > at + EXCERPT.after ? '…' : '');
+  const shown = (text: string): string => harmless(text.replaceAll('\t', ' '));
+  const margin = ' '.repeat(String(line).length);
+  return [`  ${line} | ${shown(before + after)}`, `  ${margin} | ${' '.repeat(shown(before).length)}^`];
 }

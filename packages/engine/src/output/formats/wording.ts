@@ -1,0 +1,53 @@
+import type { Problem } from '@keelson/kube';
+import type { Finding, Report, Unchecked } from '../../report';
+import type { Place } from '../../rule';
+import { counted } from '../terminal';
+
+// What the formats say alike. Nothing here is escaped: each format does that in its own way.
+
+export function formatPlace({ file, line, column }: Place): string {
+  return `${file}:${line}:${column}`;
+}
+
+/** `Deployment tuning/manager, spec.replicas`. Empty for a finding in no object. */
+export function subjectOf({ object, workload, path }: Finding): string {
+  const name = object && `${object.kind} ${object.namespace ? `${object.namespace}/` : ''}${object.name}`;
+  return [name, workload && `workload ${workload}`, path].filter(Boolean).join(', ');
+}
+
+/** The lines that follow a finding's message. */
+export function detailsOf(finding: Finding): string[] {
+  const { construct, related, fix } = finding;
+  const details = { in: subjectOf(finding), construct, see: related && formatPlace(related), fix };
+  return Object.entries(details).flatMap(([label, text]) => (text ? `${label}: ${text}` : []));
+}
+
+export function describeUnchecked(item: Unchecked): string {
+  return `${item.reason} (${item.count === 1 ? 'at' : `${item.count} times, first at`} ${formatPlace(item)})`;
+}
+
+export function linesOfProblem({ where, message, fix }: Problem): string[] {
+  return [where ? `${where}: ${message}` : message, ...(fix ? [`fix: ${fix}`] : [])];
+}
+
+/** Where a problem is, when that is a place in a file. */
+export function placeOfProblem({ where = '' }: Problem): Place | undefined {
+  const [, file, line, column] = /^(.+):(\d+):(\d+)$/s.exec(where) ?? [];
+  return file === undefined ? undefined : { file, line: Number(line), column: Number(column) };
+}
+
+export function summarise({ summary, problems }: Report): string {
+  const counts = [
+    counted(summary.errors, 'error'),
+    counted(summary.warnings, 'warning'),
+    summary.waived > 0 && `${summary.waived} waived`,
+    summary.baselined && `${summary.baselined} in the baseline`,
+    summary.unchecked > 0 && `${summary.unchecked} unchecked`,
+  ];
+  const parts = [
+    `${counts.filter(Boolean).join(', ')} in ${counted(summary.objects, 'object')} from ${counted(summary.files, 'file')}`,
+    summary.skipped > 0 && `${counted(summary.skipped, 'other file')} skipped`,
+    problems.length > 0 && 'the check is incomplete',
+  ];
+  return parts.filter(Boolean).join('; ');
+}

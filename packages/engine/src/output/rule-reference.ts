@@ -1,0 +1,81 @@
+import { compareText, groupBy } from '@keelson/kube';
+import type { Rule } from '../rule';
+import { harmless, harmlessJson } from './terminal';
+
+/** The values of `keelson rules --format`. */
+export const RULE_FORMATTERS = {
+  text: rulesAsText,
+  json: rulesAsJson,
+  markdown: rulesAsMarkdown,
+} satisfies Record<string, (rules: readonly Rule[]) => string>;
+
+/** One rule in full, or a line for each of several. */
+function rulesAsText(rules: readonly Rule[]): string {
+  const width = Math.max(...rules.map(({ id }) => id.length));
+  const lines =
+    rules.length === 1
+      ? rules.flatMap(pageOf)
+      : byId(rules).map(({ id, severity, summary }) => `${id.padEnd(width)}  ${severity.padEnd(7)}  ${summary}`);
+  return `${lines.map(harmless).join('\n')}\n`;
+}
+
+function pageOf(rule: Rule): string[] {
+  const examples = examplesOf(rule).map(([title, yaml]) => `${title}:\n${yaml.replace(/^(?=.)/gm, '  ')}`);
+  const paragraphs = [`${rule.id} (${rule.severity})`, rule.summary, rule.description, `fix: ${rule.remedy}`];
+  return [...paragraphs, ...examples].filter(Boolean).join('\n\n').split('\n');
+}
+
+function rulesAsJson(rules: readonly Rule[]): string {
+  return harmlessJson({
+    version: 1,
+    rules: byId(rules).map(({ id, severity, summary, description, remedy, example }) => {
+      return { id, severity, summary, description, remedy, example };
+    }),
+  });
+}
+
+function rulesAsMarkdown(rules: readonly Rule[]): string {
+  const sorted = byId(rules);
+  const rows = sorted.map(({ id, severity, summary }) => {
+    return `|[\`${id}\`](#${id.replace(/[^\w-]/g, '')})|${severity}|${prose(summary).replaceAll('|', '\\|')}|`;
+  });
+  const policies = groupBy(sorted, ({ id }) => id.replace(/\/.*/, ''));
+  const blocks = [
+    '# Rules',
+    'Generated from the rule objects, as by `keelson rules --format markdown`. `keelson rules ID` prints one rule.',
+    'An **error** is something that the cluster will refuse, or that makes a declared use fail. A **warning** is ' +
+      'dead, risky or likely wrong. A rule may give one finding another severity than the one listed.',
+    ['|Rule|Severity|Fault|', '|-|-|-|', ...rows].join('\n'),
+    ...[...policies].flatMap(([policy, members]) => [`## ${policy}`, ...members.flatMap(sectionOf)]),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function sectionOf(rule: Rule): string[] {
+  return [
+    `### ${rule.id}`,
+    `**${rule.severity}**: ${prose(rule.summary)}`,
+    ...(rule.description === undefined ? [] : [rule.description]),
+    `Fix: ${prose(rule.remedy)}`,
+    ...examplesOf(rule).flatMap(([title, yaml]) => [`${title}:`, `\`\`\`yaml\n${yaml}\n\`\`\``]),
+  ];
+}
+
+/** Plain text as Markdown, where `<name>` would vanish and `*` would stress. Code spans are kept. */
+function prose(text: string): string {
+  return text.replace(/`[^`]*`|[<*]/g, (match) => (match.length === 1 ? `\\${match}` : match));
+}
+
+function examplesOf({ example }: Rule): [title: string, yaml: string][] {
+  if (example === undefined) return [];
+  const examples: [string, string | undefined][] = [
+    ['With this usage file', example.usage],
+    [example.target === undefined ? 'Flagged' : `Flagged on ${example.target}`, example.bad],
+    ['Accepted', example.good],
+  ];
+  return examples.flatMap(([title, yaml]) => (yaml === undefined ? [] : [[title, yaml.replace(/^\n+/, '').trimEnd()]]));
+}
+
+function byId(rules: readonly Rule[]): Rule[] {
+  return rules.toSorted((a, b) => compareText(a.id, b.id));
+}

@@ -1,0 +1,64 @@
+import { defineRule, type Index, type NotJudged, podsWithLabels, type Violation } from '@keelson/engine';
+
+/** Labels that a controller adds to the pods it makes, so that no template shows them. */
+const ADDED_AT_RUN_TIME =
+  /^(statefulset\.kubernetes\.io\/pod-name|apps\.kubernetes\.io\/pod-index|batch\.kubernetes\.io\/.+|job-name|controller-revision-hash|(rollouts-)?pod-template-hash|deploymentconfig)$/;
+
+const example = (app: string): string => `apiVersion: v1
+kind: Pod
+metadata: { name: web, labels: { app: web } }
+spec:
+  containers: [{ name: web, image: 'example.com/web:1.0' }]
+---
+apiVersion: v1
+kind: Service
+metadata: { name: web }
+spec:
+  selector: { app: ${app} }
+  ports: [{ port: 80 }]
+`;
+
+export const emptySelector = defineRule({
+  id: 'schema/empty-selector',
+  severity: 'warning',
+  summary: 'A Service selects no pod of the input.',
+  description:
+    'Such a Service has no endpoints, so connections to it fail. A selector matches the labels of the pod template, ' +
+    "not those of the workload, and only in the Service's namespace. Waive the finding if an operator or another " +
+    'chart makes the pods.',
+  remedy: 'make the selector match the labels of a pod template, or add the workload to the input',
+  messages: {
+    empty: 'no pod of the input in namespace {{namespace}} has the labels {{labels}}',
+    elsewhere: 'no pod of the input in namespace {{namespace}} has the labels {{labels}}, but those of {{workload}} do',
+  },
+  example: { bad: example('website'), good: example('web') },
+  *check(index: Index): Iterable<Violation<'empty' | 'elsewhere'> | NotJudged> {
+    for (const service of index.ofKind('Service')) {
+      const at = service.get('spec', 'selector');
+      const selector = [...at.stringMap()];
+      if (selector.length === 0 || service.get('spec', 'type').string === 'ExternalName') continue;
+      const written = new Map(selector.filter(([key]) => !ADDED_AT_RUN_TIME.test(key)));
+      if (written.size === 0) {
+        yield { at, unchecked: 'the Service selects only by labels that a controller adds at run time' };
+        continue;
+      }
+      const [selected] = podsWithLabels(index, written, service.namespace);
+      if (selected) continue;
+      const [other] = podsWithLabels(index, written);
+      // OLM installs a CSV and the Services beside it into one namespace, whichever ones they name.
+      if (other?.workload.derivation) continue;
+      const data = { namespace: service.namespace, labels: selector.map((pair) => pair.join('=')).join(',') };
+      if (other === undefined) {
+        yield { at, message: 'empty', data };
+      } else {
+        yield {
+          at,
+          message: 'elsewhere',
+          data: { ...data, workload: String(other.workload) },
+          fix: 'put the Service and the workload in one namespace',
+          related: other.metadata.get('labels'),
+        };
+      }
+    }
+  },
+});

@@ -1,0 +1,106 @@
+import { defineRule, type Index, type NotJudged, type Violation } from '@keelson/engine';
+import { didYouMean, type Manifest, type Pod, type PodReference, referencesOf } from '@keelson/kube';
+import { isFilledIn, secretsMadeIndirectly } from '../made-indirectly';
+
+type Result = Violation<'missing' | 'pullSecret' | 'missingKey'> | NotJudged;
+
+/** The kinds that are checked, with the names that every namespace is given. */
+const IN_EVERY_NAMESPACE: ReadonlyMap<string, readonly string[]> = new Map([
+  ['ServiceAccount', ['default']],
+  ['ConfigMap', ['kube-root-ca.crt', 'openshift-service-ca.crt']],
+  ['Secret', []],
+]);
+
+const example = (name: string): string => `apiVersion: v1
+kind: ConfigMap
+metadata: { name: settings }
+data: { LEVEL: debug }
+---
+apiVersion: v1
+kind: Pod
+metadata: { name: web }
+spec:
+  containers:
+    - name: web
+      image: example.com/web:1.0
+      envFrom:
+        - configMapRef: { name: ${name} }
+`;
+
+export const missingReference = defineRule({
+  id: 'schema/missing-reference',
+  severity: 'warning',
+  summary: 'A pod needs a ServiceAccount, ConfigMap, Secret or key that the input does not make.',
+  description:
+    'The API server accepts the workload, but its pods do not start. Optional references are not flagged, nor are ' +
+    'objects that every namespace has, nor Secrets made for a cert-manager Certificate or Ingress, a Service with ' +
+    "OpenShift's serving-cert annotation, an ExternalSecret, a SealedSecret or a SecretProviderClass. " +
+    'Declare in the configuration any object that is made elsewhere.',
+  remedy: 'add it to the input, correct the name, or declare in the configuration that it exists',
+  messages: {
+    missing: '{{kind}} "{{name}}" is not in the input for namespace {{namespace}}, and the pod cannot start without it',
+    pullSecret:
+      'pull Secret "{{name}}" is not in the input for namespace {{namespace}}, so a private image will not pull',
+    missingKey: '{{object}} has no key "{{key}}", and the pod cannot start without it{{hint}}',
+  },
+  example: { bad: example('setings'), good: example('settings') },
+  *check(index): Iterable<Result> {
+    for (const pod of index.pods) {
+      const seen = new Set<string>();
+      for (const reference of referencesOf(pod)) {
+        const { groupKind, name, key, optional } = reference;
+        if (optional || (IN_EVERY_NAMESPACE.get(groupKind)?.includes(name) ?? true)) continue;
+        const identity = [groupKind, name, key].join('\0');
+        if (seen.has(identity)) continue;
+        seen.add(identity);
+        yield* judge(index, pod, reference);
+      }
+    }
+  },
+});
+
+function* judge(index: Index, pod: Pod, { groupKind, name, key, field }: PodReference): Iterable<Result> {
+  const namespaces = pod.workload.derivation ? [pod.namespace, ...index.memo(namespacesOf)] : [pod.namespace];
+  const makers = groupKind === 'Secret' ? index.memo(secretsMadeIndirectly).get(name) : undefined;
+  if (namespaces.some((namespace) => makers?.has(namespace))) return;
+
+  if (key !== undefined) {
+    const object = namespaces.map((namespace) => index.find(groupKind, name, namespace)).find(Boolean);
+    if (object === undefined || isFilledIn(object) || DATA.some((map) => object.get(map, key).value !== undefined))
+      return;
+    const keys = keysOf(object);
+    if (keys.length === 0) {
+      yield { at: field, unchecked: `${object} is empty, so its keys are taken to be written at run time` };
+    } else {
+      const fix = `add the key to the ${groupKind}, correct it, or set optional: true`;
+      const data = { object: String(object), key, hint: didYouMean(key, keys) };
+      yield { at: field, message: 'missingKey', data, fix, related: object.root };
+    }
+  } else if (
+    !namespaces.some((namespace) => index.exists(groupKind, name, namespace)) &&
+    !isOlmCertificate(pod, name)
+  ) {
+    const message = field.path.includes('imagePullSecrets') ? 'pullSecret' : 'missing';
+    yield { at: field, message, data: { kind: groupKind, name, namespace: pod.namespace } };
+  }
+}
+
+const DATA = ['data', 'stringData', 'binaryData'];
+
+function keysOf(object: Manifest): string[] {
+  return DATA.flatMap((map) => object.get(map).entries()).map(([key]) => key);
+}
+
+/** OLM installs a CSV and the objects beside it into one namespace, whichever ones they name. */
+function namespacesOf(index: Index): ReadonlySet<string | undefined> {
+  return new Set(index.manifests.map(({ namespace }) => namespace));
+}
+
+/** OLM makes a serving certificate for each deployment of a CSV that serves a webhook or an API. */
+function isOlmCertificate({ workload }: Pod, name: string): boolean {
+  const csv = workload.derivation?.from;
+  if (csv === undefined || name !== `${workload.name.replaceAll('.', '-')}-service-cert`) return false;
+  return [csv.get('spec', 'webhookdefinitions'), csv.get('spec', 'apiservicedefinitions', 'owned')]
+    .flatMap((list) => list.items())
+    .some((served) => served.get('deploymentName').string === workload.name);
+}
