@@ -2,4 +2,4 @@
 export type { Scope, Use } from '@keelson/access';
 export * from '@keelson/constructs';
 export type { RenderableApp, RenderedFile, Rendering, RenderOptions, Target } from '@keelson/kube';
-export { type Config, defineConfig } from '../packages/engine/src/config/define-config';
+export { type Config, defineConfig, type Waiver } from '../packages/engine/src/config/define-config';

@@ -1,9 +1,14 @@
-import { Field, formatPath, type Manifest, podOf, writtenField } from '@keelson/kube';
+import { type Field, formatPath, type Manifest, podOf, writtenField } from '@keelson/kube';
 import type { Finding, ObjectReference } from './report';
 import type { Place, Rule, Violation } from './rule';
 
+// Each entry point has its own copy of the class, so `instanceof` cannot recognise it.
+function isField(at: Field | Place): at is Field {
+  return 'manifest' in at;
+}
+
 export function placeOf(at: Field | Place): Place {
-  if (!(at instanceof Field)) return { file: at.file, line: at.line, column: at.column };
+  if (!isField(at)) return { file: at.file, line: at.line, column: at.column };
   const { manifest, path } = writtenField(at);
   return { file: manifest.source.file, ...manifest.source.locate(path) };
 }
@@ -16,7 +21,7 @@ export function findingOf(rule: Rule, violation: Violation): Finding {
     message: messageOf(rule, violation),
     fix: violation.fix ?? rule.remedy,
     ...placeOf(at),
-    ...(at instanceof Field ? subjectOf(at) : { path: '' }),
+    ...(isField(at) ? subjectOf(at) : { path: '' }),
     ...(related && { related: placeOf(related) }),
   };
 }

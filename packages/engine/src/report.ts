@@ -40,6 +40,8 @@ export interface Summary {
   readonly errors: number;
   readonly warnings: number;
   readonly waived: number;
+  /** Findings that the baseline holds. Absent with no baseline. */
+  readonly baselined?: number;
   readonly unchecked: number;
   /** Files that are plainly not manifests. */
   readonly skipped: number;

@@ -1,21 +1,15 @@
-import type { Report } from '@keelson/engine';
-import { type Command, InvalidArgumentError } from 'commander';
-import { action, EXIT, type ExitCode } from '../exit';
-import { configOption, examples, list, namespaceOption, once, targetOption } from '../options';
+import type { GateFlags } from '@keelson/engine';
+import type { Command } from 'commander';
+import { action, type ExitCode } from '../exit';
+import { addVerdictOptions } from '../gate-options';
+import { configOption, examples, list, namespaceOption, nonEmpty, once, targetOption } from '../options';
 
-interface CheckFlags {
-  readonly target?: string;
-  readonly usage?: string;
-  readonly namespace?: string;
-  readonly only?: readonly string[];
-  readonly podSecurity?: string;
-  readonly config?: string;
-  readonly failOn?: readonly string[];
+interface CheckFlags extends GateFlags {
   readonly format?: string;
 }
 
 export function addCheck(program: Command): void {
-  program
+  const command = program
     .command('check')
     .description('run the policies on any Kubernetes YAML or JSON')
     .argument('<paths...>', 'files and folders, or - for standard input')
@@ -25,7 +19,7 @@ export function addCheck(program: Command): void {
     .option('--only <prefix>', 'run only the rules whose ids start so; may be repeated', list)
     .option('--pod-security <level[:v1.N]>', 'privileged, baseline or restricted; overrides namespace labels', once)
     .addOption(configOption())
-    .option('--fail-on <warning|unchecked>', 'exit 1 for these too; may be repeated', failOn)
+    .option('--crds <path>', 'CRDs that are installed apart from the input; may be repeated', repeated)
     .option('--format <name>', 'text (default) or json', once)
     .addHelpText(
       'after',
@@ -35,40 +29,22 @@ export function addCheck(program: Command): void {
       ),
     )
     .action(action(runCheck));
+  addVerdictOptions(command);
 }
 
-function failOn(value: string, earlier?: readonly string[]): string[] {
-  const levels = list(value, earlier);
-  if (levels.every((level) => level === 'warning' || level === 'unchecked')) return levels;
-  throw new InvalidArgumentError('Allowed choices are warning, unchecked.');
+function repeated(path: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, nonEmpty(path)];
 }
 
 async function runCheck(paths: string[], flags: CheckFlags): Promise<ExitCode> {
-  const { parsePodSecurity } = await import('@keelson/admission');
   const engine = await import('@keelson/engine');
-  const { parseTarget } = await import('@keelson/kube');
   const { builtInRules } = await import('@keelson/policy-all');
+  const { exitCodeOf } = await import('../verdict');
   const { hasColour, keepingStdoutClean, printProblems } = await import('../print');
 
   const format = engine.formatterNamed(flags.format ?? 'text');
-  const rules = engine.selectRules(builtInRules, flags.only);
-  const target = flags.target === undefined ? undefined : parseTarget(flags.target);
-  const podSecurity = flags.podSecurity === undefined ? undefined : parsePodSecurity(flags.podSecurity);
-  // No setting bears on a check, so only a file that was asked for is worth the time that loading takes.
-  if (flags.config !== undefined) await keepingStdoutClean(() => engine.loadConfig(flags.config));
-
-  const set = engine.setOfPaths(paths, { target, podSecurity, namespace: flags.namespace, usage: flags.usage });
-  const report = engine.checkSet(set, rules);
+  const { gate, set, report } = await keepingStdoutClean(() => engine.checkPaths(builtInRules, paths, flags));
   process.stdout.write(format(report, { colour: hasColour(process.stdout), textOf: set.textOf }));
   printProblems(report.problems);
-  return exitCodeOf(report, flags);
-}
-
-function exitCodeOf({ problems, summary }: Report, { failOn = [] }: CheckFlags): ExitCode {
-  if (problems.length > 0) return EXIT.failed;
-  const fails =
-    summary.errors > 0 ||
-    (failOn.includes('warning') && summary.warnings > 0) ||
-    (failOn.includes('unchecked') && summary.unchecked > 0);
-  return fails ? EXIT.found : EXIT.passed;
+  return exitCodeOf(gate, [report]);
 }

@@ -1,20 +1,20 @@
 import { resolve } from 'node:path';
-import type { CheckedRendering, FolderPlan } from '@keelson/engine';
+import type { FolderPlan, GateFlags, Report, Synthesis } from '@keelson/engine';
 import { type Command, Option } from 'commander';
 import { action, EXIT, type ExitCode } from '../exit';
+import { addVerdictOptions } from '../gate-options';
 import { configOption, contextOption, examples, once } from '../options';
 
-interface SynthFlags {
+interface SynthFlags extends Pick<GateFlags, 'config' | 'baseline' | 'writeBaseline' | 'failOn'> {
   readonly variant?: string;
   readonly out?: string;
   readonly check?: boolean;
   readonly stdout?: boolean;
   readonly context?: Readonly<Record<string, string>>;
-  readonly config?: string;
 }
 
 export function addSynth(program: Command): void {
-  program
+  const command = program
     .command('synth')
     .description('render the apps, run the policies, and only then write')
     .argument('[apps...]', 'the names of apps (default: all)')
@@ -33,22 +33,25 @@ export function addSynth(program: Command): void {
       ),
     )
     .action(action(runSynth));
+  addVerdictOptions(command, ['check', 'stdout']);
 }
 
 async function runSynth(apps: string[], flags: SynthFlags): Promise<ExitCode> {
   const engine = await import('@keelson/engine');
   const { builtInRules } = await import('@keelson/policy-all');
   const { keepingStdoutClean, printLines } = await import('../print');
+  const { exitCodeOf } = await import('../verdict');
 
-  const configured = await keepingStdoutClean(() => engine.loadConfig(flags.config));
-  const project = { ...configured, out: resolve(flags.out ?? configured.out) };
+  const gate = await keepingStdoutClean(() => engine.openGate(builtInRules, flags));
+  const project = { ...gate.project, out: resolve(flags.out ?? gate.project.out) };
   const selection = { apps, variant: flags.variant, context: flags.context };
   const writes = !flags.check && !flags.stdout;
   if (writes) engine.recoverOutput(project.out);
 
-  const results = await keepingStdoutClean(() => engine.synthesize(project, selection, builtInRules));
+  const { results, overall } = await keepingStdoutClean(() => engine.synthesize({ ...gate, project }, selection));
   const stream = flags.stdout ? engine.manifestStream(results) : undefined;
-  const verdict = await printReports(results);
+  await printReports({ results, overall });
+  const verdict = exitCodeOf(gate, [...results.map(({ report }) => report), overall]);
   if (verdict !== EXIT.passed) {
     if (writes) printLines(process.stderr, ['nothing was written']);
     return verdict;
@@ -73,7 +76,7 @@ async function runSynth(apps: string[], flags: SynthFlags): Promise<ExitCode> {
   return differences.length === 0 ? EXIT.passed : EXIT.found;
 }
 
-async function printReports(results: readonly CheckedRendering[]): Promise<ExitCode> {
+async function printReports({ results, overall }: Synthesis): Promise<void> {
   const { FORMATTERS } = await import('@keelson/engine');
   const { hasColour, printLines, printProblems } = await import('../print');
   for (const { set, report } of results) {
@@ -83,8 +86,18 @@ async function printReports(results: readonly CheckedRendering[]): Promise<ExitC
     process.stderr.write(FORMATTERS.text(report, { colour: hasColour(process.stderr), textOf: set.textOf }));
     printProblems(report.problems);
   }
-  if (results.some(({ report }) => report.problems.length > 0)) return EXIT.failed;
-  return results.some(({ report }) => report.summary.errors > 0) ? EXIT.found : EXIT.passed;
+  printLines(process.stderr, linesOf(overall));
+}
+
+/** It counts no objects or files, so it is shown without a summary. */
+function linesOf({ findings, notes }: Report): string[] {
+  return [
+    ...findings.flatMap(({ file, line, column, severity, message, rule, fix }) => [
+      `${file}:${line}:${column}: ${severity}: ${message} [${rule}]`,
+      `  fix: ${fix}`,
+    ]),
+    ...notes.map((note) => `note: ${note}`),
+  ];
 }
 
 function outcomeOf({ files, differences }: FolderPlan): string {

@@ -1,3 +1,4 @@
 export * from './define-config';
 export * from './load-config';
-export * from './select-rules';
+export { configJsonSchema } from './schema';
+export { selectRules } from './select-rules';

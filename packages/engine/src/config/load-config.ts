@@ -1,24 +1,41 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { didYouMean, InputError, isRecord, type Problem, readTextFile, readYaml } from '@keelson/kube';
+import { InputError, isRecord, type Path, type Position, readTextFile } from '@keelson/kube';
 import { shownPath } from '../output/shown-path';
-import type { Config } from './define-config';
+import type { Place } from '../rule';
+import type { Config, Waiver } from './define-config';
 import { loadDefaultExport } from './load-module';
+import { configSchema } from './schema';
+import { readLocated, validate } from './validate';
 
-const CONFIG_NAMES = ['ts', 'js', 'mjs', 'yaml'].map((extension) => `keelson.config.${extension}`);
+const CONFIG_NAMES = ['ts', 'mts', 'js', 'mjs', 'cjs', 'yaml', 'yml'].map((extension) => `keelson.config.${extension}`);
 
 /** A configuration with its defaults filled in and its paths made absolute. */
 export interface Project {
   readonly root: string;
   readonly apps: readonly string[];
   readonly out: string;
+  /** As written. */
+  readonly config: Config;
+  readonly waivers: readonly PlacedWaiver[];
+  /** Names the place of a setting, for a problem. */
+  where(path: Path): string;
 }
+
+export interface PlacedWaiver extends Waiver {
+  readonly place: Place;
+}
+
+type ConfigFile = Pick<Project, 'config' | 'waivers' | 'where'>;
+
+const NO_FILE: ConfigFile = { config: { version: 1 }, waivers: [], where: () => 'the configuration' };
 
 /** Reads `file`, or the configuration in the working folder. With neither, every setting has its default. */
 export async function loadConfig(file = findConfig()): Promise<Project> {
-  const config = file === undefined ? undefined : validate(await readConfig(resolve(file)), shownPath(file));
+  const read = file === undefined ? NO_FILE : await readConfig(shownPath(file));
   const root = resolve(file === undefined ? '.' : dirname(file));
-  return { root, apps: [config?.apps ?? 'apps/*'].flat(), out: resolve(root, config?.out ?? 'snapshots') };
+  const { apps = 'apps/*', out = 'snapshots' } = read.config;
+  return { ...read, root, apps: [apps].flat(), out: resolve(root, out) };
 }
 
 function findConfig(): string | undefined {
@@ -30,40 +47,45 @@ function findConfig(): string | undefined {
   });
 }
 
-async function readConfig(file: string): Promise<unknown> {
-  const where = shownPath(file);
-  if (!existsSync(file)) throw new InputError({ where, message: 'no such file', fix: 'check the path of --config' });
-  if (/\.[cm]?[jt]s$/.test(file)) return loadDefaultExport(file);
-  const documents = readYaml(readTextFile(file), where);
-  if (documents.length > 1) {
-    throw new InputError({ where, message: `holds ${documents.length} documents`, fix: 'join them into one' });
+async function readConfig(file: string): Promise<ConfigFile> {
+  if (!existsSync(file)) {
+    throw new InputError({ where: file, message: 'no such file', fix: 'check the path of --config' });
   }
-  return documents[0]?.value;
+  if (/\.[cm]?[jt]s$/.test(file)) return readModule(file);
+  const located = readLocated(file);
+  const config = validate(configSchema(), located);
+  const waivers = (config.waivers ?? []).map((waiver, position) => ({
+    ...waiver,
+    place: { file, ...located.locate(['waivers', position]) },
+  }));
+  return { config, waivers, where: located.where };
 }
 
-function validate(value: unknown, where: string): Config {
+async function readModule(file: string): Promise<ConfigFile> {
+  const value = await loadDefaultExport(resolve(file));
   if (!isRecord(value)) {
-    throw new InputError({ where, message: 'holds no configuration', fix: 'give it at least { version: 1 }' });
+    const fix = 'export default defineConfig({ version: 1 })';
+    throw new InputError({ where: file, message: 'holds no configuration', fix });
   }
-  const { z } = require('zod') as typeof import('zod');
-  const text = (error: string): import('zod').ZodString => z.string(error).min(1, error);
-  const globs = 'a glob or a list of globs';
-  const schema = z.strictObject({
-    version: z.literal(1, '1'),
-    apps: z.union([text(globs), z.array(text(globs)).min(1, globs)], globs).optional(),
-    out: text('the path of a folder').optional(),
-  });
-  const result = schema.safeParse({ ...value }, { reportInput: true });
-  if (result.success) return result.data;
+  const where = (): string => file;
+  const config = validate(configSchema(), { value: { ...value }, where });
+  const locateNext = locatorOfTexts(readTextFile(file));
+  const waivers = (config.waivers ?? []).map((waiver) => ({
+    ...waiver,
+    place: { file, ...locateNext(waiver.reason) },
+  }));
+  return { config, waivers, where };
+}
 
-  const known = Object.keys(schema.shape);
-  const problems = result.error.issues.flatMap((issue): Problem[] => {
-    if (issue.code === 'unrecognized_keys') {
-      const fix = `the settings are ${known.join(', ')}`;
-      return issue.keys.map((key) => ({ where, message: `unknown setting "${key}"${didYouMean(key, known)}`, fix }));
-    }
-    const received = JSON.stringify(issue.input) ?? 'missing';
-    return [{ where, message: `${issue.path.join('.')} is ${received}`, fix: `set it to ${issue.message}` }];
-  });
-  throw new InputError(problems);
+/** A module's values have no lines, so each is looked for as a literal. One that is computed gets the first line. */
+function locatorOfTexts(source: string): (text: string) => Position {
+  const ends = new Map<string, number>();
+  return (text) => {
+    const offsets = ["'", '"', '`'].map((quote) => source.indexOf(quote + text + quote, ends.get(text)));
+    const offset = Math.min(...offsets.filter((found) => found >= 0));
+    if (offset === Infinity) return { line: 1, column: 1 };
+    ends.set(text, offset + 1);
+    const lines = source.slice(0, offset).split('\n');
+    return { line: lines.length, column: (lines.at(-1) ?? '').length + 1 };
+  };
 }

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { InputError, isInputError, messageOf } from '@keelson/kube';
 import type { Jiti } from 'jiti';
 import { shownPath } from '../output/shown-path';
@@ -36,6 +37,13 @@ export async function loadDefaultExport(file: string): Promise<unknown> {
   } catch (error) {
     throw asInputError(error, shownPath(file));
   }
+}
+
+/** The file that an import of `specifier` means to a module in `folder`. */
+export function resolveModule(specifier: string, folder: string): string | undefined {
+  loader ??= createLoader();
+  const url = loader.esmResolve(specifier, { parentURL: pathToFileURL(join(folder, 'index.js')).href, try: true });
+  return url?.startsWith('file:') ? fileURLToPath(url) : undefined;
 }
 
 /** What a user's code threw, as problems that say where. */

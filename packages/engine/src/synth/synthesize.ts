@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { InputError, type Rendering } from '@keelson/kube';
 import type { Project } from '../config/load-config';
+import { type Gate, settle } from '../gate';
 import { type FolderPlan, planOutput } from '../output/plan';
 import { shownPath } from '../output/shown-path';
 import type { Report } from '../report';
-import type { Rule } from '../rule';
 import { renderApps, type Selection } from './render-apps';
 import { checkSet, type ManifestSet, setOfRendering } from './manifest-set';
 
@@ -15,16 +15,22 @@ export interface CheckedRendering {
   readonly report: Report;
 }
 
-/** Renders the selection, and runs the rules on the bytes that would be written. Writes nothing. */
-export async function synthesize(
-  project: Project,
-  selection: Selection,
-  rules: readonly Rule[],
-): Promise<CheckedRendering[]> {
-  return (await renderApps(project, selection)).map((rendering) => {
-    const set = setOfRendering(rendering, shownPath(join(project.out, rendering.app, rendering.variant)));
-    return { rendering, set, report: checkSet(set, rules) };
+export interface Synthesis {
+  readonly results: readonly CheckedRendering[];
+  /** What concerns no one rendering: the waivers and the baseline. */
+  readonly overall: Report;
+}
+
+/** Renders the selection, and puts the bytes that would be written through the gate. Writes no manifest. */
+export async function synthesize(gate: Gate, selection: Selection): Promise<Synthesis> {
+  const { project, options } = gate;
+  const checked = (await renderApps(project, selection)).map((rendering) => {
+    const rendered = setOfRendering(rendering, shownPath(join(project.out, rendering.app, rendering.variant)));
+    const set = { ...rendered, options: { ...options, ...rendered.options } };
+    return { rendering, set, variant: set.name, report: checkSet(set, gate.rules) };
   });
+  const isPartial = selection.variant !== undefined || Boolean(selection.apps?.length);
+  return settle(gate, checked, { isPartial });
 }
 
 /** What must change in the output folder. Only a run of every app, or of every variant, can tell that one is gone. */

@@ -1,0 +1,3 @@
+import { unpinnedImage } from './unpinned-image';
+
+export default [unpinnedImage];

@@ -1,0 +1,84 @@
+import { didYouMean, groupBy, InputError, isInputError, isRecord, type Problem } from '@keelson/kube';
+import type { ZodType } from 'zod';
+import { shownPath } from '../output/shown-path';
+import type { Rule } from '../rule';
+import type { Project } from './load-config';
+import { loadDefaultExport, resolveModule } from './load-module';
+import { policyOf } from './select-rules';
+import { loadZod, text, validate } from './validate';
+
+const ALL_BUILT_IN = 'built-in';
+
+/** The rules of the policies that the configuration picks. */
+export async function loadPolicies(project: Project, builtIn: readonly Rule[]): Promise<readonly Rule[]> {
+  const { policies } = project.config;
+  if (policies === undefined) return builtIn;
+  const named = new Map<string, readonly Rule[]>(groupBy(builtIn, ({ id }) => policyOf(id))).set(ALL_BUILT_IN, builtIn);
+  const loaded = new Map<string, { readonly rule: Rule; readonly origin: string }>();
+  const problems: Problem[] = [];
+  for (const [position, policy] of policies.entries()) {
+    const where = project.where(['policies', position]);
+    const origin = typeof policy === 'string' ? `"${policy}"` : `policies[${position}]`;
+    try {
+      const rules =
+        typeof policy === 'string'
+          ? (named.get(policy) ?? (await loadPolicy(policy, project.root, where, [...named.keys()])))
+          : checkedRules(policy, `${where}: ${origin}`);
+      for (const rule of rules) {
+        const earlier = loaded.get(rule.id);
+        if (earlier === undefined) loaded.set(rule.id, { rule, origin });
+        else if (earlier.rule !== rule) {
+          const message = `two rules have the id "${rule.id}", in ${earlier.origin} and in ${origin}`;
+          problems.push({ where, message, fix: 'rename one of them' });
+        }
+      }
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      problems.push(...error.problems);
+    }
+  }
+  if (problems.length > 0) throw new InputError(problems);
+  return [...loaded.values()].map(({ rule }) => rule);
+}
+
+async function loadPolicy(name: string, root: string, where: string, builtIn: string[]): Promise<readonly Rule[]> {
+  const file = resolveModule(name, root);
+  if (file === undefined) {
+    throw new InputError({
+      where,
+      message: `found no policy "${name}"${didYouMean(name, builtIn)}`,
+      fix: `name one of ${builtIn.join(', ')}, an installed package, or a path that starts with ./ or ../`,
+    });
+  }
+  const rules = await loadDefaultExport(file);
+  if (Array.isArray(rules)) return checkedRules(rules, shownPath(file));
+  throw new InputError({
+    where: shownPath(file),
+    message: `the default export is ${isRecord(rules) && 'check' in rules ? 'one rule, ' : ''}not a list of rules`,
+    fix: 'export default [firstRule, secondRule]',
+  });
+}
+
+/** Returns the rules themselves rather than the schema's copies, since `check` may use `this`. */
+function checkedRules(rules: readonly unknown[], where: string): readonly Rule[] {
+  const z = loadZod();
+  const list = z.array(ruleSchema()).min(1, 'a list of at least one rule');
+  validate(z.object({ rules: list }), { value: { rules }, where: () => where });
+  return rules as readonly Rule[];
+}
+
+function ruleSchema(): ZodType {
+  const z = loadZod();
+  const id = 'an id like team/missing-owner, in lower case and not under config/';
+  return z.object(
+    {
+      id: z.string(id).regex(/^(?!config\/)[a-z0-9][a-z0-9.-]*\/[a-z0-9][a-z0-9./-]*$/, id),
+      severity: z.enum(['error', 'warning'], 'error or warning'),
+      summary: text('the fault, in one line'),
+      remedy: text('how to mend the fault'),
+      messages: z.record(z.string(), text('a message'), 'a map from message ids to messages'),
+      check: z.custom((value) => typeof value === 'function', 'a function'),
+    },
+    'a rule made with defineRule',
+  );
+}

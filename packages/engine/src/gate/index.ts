@@ -1,0 +1,3 @@
+export * from './check-paths';
+export * from './gate';
+export * from './settle';
