@@ -1,11 +1,11 @@
 import { type PodSecurityLevel, strictestLevel } from '@keelson/admission';
-import { holdsPod, podOf } from '@keelson/kube';
+import { holdsPod, podOf, type Problem } from '@keelson/kube';
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { targetOf, variantOf } from './app/variant';
 import { addObject, amend, childOf, manifestOfObject } from './objects';
 import { findAll } from './operands';
-import { complain, refuseUnknownProps, requireDnsLabel } from './problems';
+import { complain, refuseUnknownProps, requireDnsLabel, validate } from './problems';
 
 export interface NamespaceProps {
   /** Default: the id. */
@@ -41,6 +41,7 @@ export class Namespace extends Construct {
         fix: 'set existingNamespace: true on the Operator, or choose another namespace',
       });
     }
+    validate(this, () => this.problemsWithOwners());
     this.apiObject = addObject(this, 'Resource', { ...props, apiVersion: 'v1', kind: 'Namespace', name: this.name });
     amend(this.apiObject, (json) => {
       const labels = childOf(json, 'metadata', 'labels');
@@ -55,6 +56,15 @@ export class Namespace extends Construct {
       .flatMap((object) => podOf(manifestOfObject(object)) ?? [])
       .map((pod) => strictestLevel(pod, kubernetesMinor));
     return LOOSEST_FIRST.find((level) => levels.includes(level)) ?? 'restricted';
+  }
+
+  private *problemsWithOwners(): Iterable<Problem> {
+    const first = findAll(variantOf(this) ?? this.node.root, Namespace).find(({ name }) => name === this.name);
+    if (first === undefined || first === this) return;
+    yield {
+      message: `the namespace "${this.name}" is owned already, by ${first.node.path}`,
+      fix: 'set existingNamespace: true on every Operator but one; its level still allows the pods of all',
+    };
   }
 
   private securityLabels(): Record<string, string> {

@@ -32,6 +32,8 @@ export class Operator extends DistinctChart {
   readonly ownNamespace?: Namespace;
 
   constructor(scope: Construct, id: string, props: OperatorProps) {
+    if (!props)
+      throw new InputError({ where: `${scope.node.path}/${id}`, message: 'it has no props', fix: 'set namespace' });
     super(scope, id, {
       namespace: props.namespace,
       labels: { ...enclosing(scope, Chart)?.labels, 'app.kubernetes.io/part-of': id, ...props.labels },

@@ -34,6 +34,26 @@ export function refuseUnknownProps<Props extends object>(
   }
 }
 
+/** The items of a prop that must be a list. Anything else is refused, since a string would spread into letters. */
+export function listOf<Item>(construct: IConstruct, prop: string, value: readonly Item[] | undefined): Item[] {
+  if (value === undefined) return [];
+  if (!Array.isArray(value)) {
+    complain(construct, { message: `${prop} is not a list`, fix: 'put it in square brackets' });
+    return [];
+  }
+  return value.filter((item, index) => {
+    if (item) return true;
+    const message = `${prop}[${index}] is ${JSON.stringify(item)}`;
+    complain(construct, { message, fix: 'remove it, or declare it before it is used' });
+    return false;
+  });
+}
+
+export function requirePort(construct: IConstruct, port: number): void {
+  if (Number.isInteger(port) && port >= 1 && port <= 65535) return;
+  complain(construct, { message: `port is ${JSON.stringify(port)}`, fix: 'set it to a number from 1 to 65535' });
+}
+
 export function requireOneOf(construct: IConstruct, prop: string, value: unknown, allowed: readonly string[]): void {
   if (allowed.includes(value as string)) return;
   complain(construct, {

@@ -93,7 +93,7 @@ describe('namespaces', () => {
 });
 
 describe('pods', () => {
-  test('config objects, env and unknown keys all reach the output', () => {
+  test('config objects and env reach the output', () => {
     const rendering = render((op) => {
       const secret = new kplus.Secret(op, 'login');
       const env = { A: '0o644', B: kplus.EnvValue.fromSecretValue({ secret, key: 'b' }) };
@@ -102,14 +102,12 @@ describe('pods', () => {
         env,
         envFrom: [secret],
         mounts: { '/etc/login': secret },
-        later: 1,
-      } as any);
+      });
     });
     expect(podSpec(rendering).containers[0]).toMatchObject({
       env: [{ value: '0o644' }, { valueFrom: { secretKeyRef: { name: 'login', key: 'b' } } }],
       envFrom: [{ secretRef: { name: 'login' } }],
       volumeMounts: [{ name: 'etc-login', mountPath: '/etc/login', readOnly: true }],
-      later: 1,
     });
     expect(podSpec(rendering).volumes).toEqual([{ name: 'etc-login', secret: { secretName: 'login' } }]);
   });

@@ -20,9 +20,10 @@ import { changed, onChange } from '../changes';
 import { catalogOf } from '../catalog';
 import { addObject, enclosing } from '../objects';
 import { namespaceOf, Operator } from '../operator';
-import { refuseUnknownProps, validate } from '../problems';
-import { type BuiltInRole, builtInRoleNames, needsBeyond } from './built-in-roles';
+import { listOf, refuseUnknownProps, validate } from '../problems';
+import { type BuiltInRole, builtInRoleNames, needsBeyond, readBuiltInRoles } from './built-in-roles';
 import { addRole, bindClusterRole } from './roles';
+import { seenFrom } from './use';
 
 export interface AccessProps {
   /** What the code does with the API. Default: nothing, so its pods get no token. */
@@ -77,8 +78,8 @@ export class ServiceAccount extends Construct {
     this.name = props.name ?? id;
     this.namespace = namespaceOf(this, props.namespace);
     this.cache = props.cache === 'none' ? undefined : props.cache;
-    this.declaredUses = [...(props.uses ?? [])];
-    this.builtInRoles = (props.builtInRoles ?? []).map((role) => (typeof role === 'string' ? { name: role } : role));
+    this.declaredUses = listOf(this, 'uses', props.uses).map((use) => seenFrom(this.namespace, use));
+    this.builtInRoles = readBuiltInRoles(this, props.builtInRoles);
     if (!props.existing) {
       const { name, namespace } = this;
       this.apiObject = addObject(this, 'Resource', {
@@ -95,8 +96,17 @@ export class ServiceAccount extends Construct {
   }
 
   addUse(...uses: readonly Use[]): void {
-    this.declaredUses.push(...uses);
+    this.declaredUses.push(...listOf(this, 'uses', uses).map((use) => seenFrom(this.namespace, use)));
     changed(this);
+  }
+
+  /** Refuses what a workload that shares this account says about it, since only the account can decide. @internal */
+  *problemsWithSharing({ cache, builtInRoles, deriveRest }: AccessProps): Iterable<Problem> {
+    const cacheDiffers = cache !== undefined && String(cache) !== String(this.cache ?? 'none');
+    if (cacheDiffers || builtInRoles !== undefined || deriveRest !== undefined) {
+      const message = `cache, builtInRoles and deriveRest belong to the shared account ${this.name}`;
+      yield { message, fix: `set them where ${this.node.path} is declared` };
+    }
   }
 
   /** Its entry in the usage file: what was declared, and what other constructs need of it. */
@@ -170,7 +180,8 @@ export class ServiceAccount extends Construct {
     for (const { name, scope = 'cluster' } of this.builtInRoles) {
       const namespaces = scope === 'cluster' ? [undefined] : scope === 'own' ? [this.namespace] : scope;
       for (const namespace of namespaces) {
-        bindClusterRole(new Construct(this, `${name} in ${namespace ?? CLUSTER}`), this, namespace, name);
+        const id = `${name} in ${namespace ?? CLUSTER}`;
+        if (!this.node.tryFindChild(id)) bindClusterRole(new Construct(this, id), this, namespace, name);
       }
     }
   }

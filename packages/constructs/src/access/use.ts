@@ -1,5 +1,5 @@
 import type { Behaviour, Scope, Use } from '@keelson/access';
-import { type KnownResource, objectNameOf, resourceNameOf, type ResourceRef } from './resource';
+import { type KnownResource, objectNameOf, objectNamespaceOf, resourceNameOf, type ResourceRef } from './resource';
 
 export interface ExplainedUse {
   /** Shown by `keelson why` and in findings. Default: none. */
@@ -7,7 +7,7 @@ export interface ExplainedUse {
 }
 
 export interface ScopedUse extends ExplainedUse {
-  /** Default: `own`. A cluster-scoped resource always has cluster scope. */
+  /** Default: `own`, or the namespace of the one object passed as the resource. A cluster-scoped resource always has cluster scope. */
   readonly scope?: Scope;
 }
 
@@ -21,18 +21,18 @@ export interface ReadUse extends NamedUse {
   readonly direct?: boolean;
 }
 
-export interface OwnerUse extends NamedUse {
+export interface OwnerUse<Owner = ResourceRef> extends NamedUse {
   /** The resource that the owner reference points at. */
-  readonly owner: ResourceRef;
+  readonly owner: KnownResource<Owner>;
   /** The child exists already. Default: false. */
   readonly existing?: boolean;
 }
 
-export interface EventsUse extends ScopedUse {
+export interface EventsUse<About = ResourceRef> extends ScopedUse {
   /** Default: `core`. */
   readonly api?: 'core' | 'events.k8s.io';
   /** What the events are about. Those about a cluster-scoped resource land in `default`. Default: namespaced ones. */
-  readonly about?: ResourceRef;
+  readonly about?: KnownResource<About>;
 }
 
 export type Verb =
@@ -68,9 +68,12 @@ export interface Behaviours {
   readonly createWithStatus: UseOfResource<ReadUse>;
   readonly scale: UseOfResource<NamedUse>;
   /** Sets an owner reference that blocks the owner's deletion, as `SetControllerReference` does. */
-  setOwner<const Ref extends ResourceRef>(child: KnownResource<Ref>, options: OwnerUse): Use;
+  setOwner<const Ref extends ResourceRef, const Owner extends ResourceRef>(
+    child: KnownResource<Ref>,
+    options: OwnerUse<Owner>,
+  ): Use;
   electLeader(lease: string | readonly string[], options?: ScopedUse): Use;
-  recordEvents(options?: EventsUse): Use;
+  recordEvents<const About extends ResourceRef>(options?: EventsUse<About>): Use;
   /** Checks callers' tokens and rights, as an authenticated metrics endpoint does. */
   authenticateClients(options?: ExplainedUse): Use;
   evict(options?: NamedUse): Use;
@@ -81,11 +84,23 @@ export interface Behaviours {
   raw(target: ResourceRef | { readonly urls: readonly string[] }, options: RawUse): Use;
 }
 
+const objectNamespaces = new WeakMap<Use, string>();
+
+/** A use of one object reaches into that object's namespace, if the account lives in another. */
+export function seenFrom(accountNamespace: string, use: Use): Use {
+  const namespace = objectNamespaces.get(use) ?? accountNamespace;
+  return use.scope === undefined && namespace !== accountNamespace ? { ...use, scope: [namespace] } : use;
+}
+
 function onResource(does: Behaviour): (resource: ResourceRef, options?: ExplainedUse) => Use {
   return (resource, options) => {
+    const resourceName = resourceNameOf(resource);
     // The authorizer sees no name in these requests.
     const name = does === 'create' || does === 'deleteCollection' ? undefined : objectNameOf(resource);
-    return { does, resource: resourceNameOf(resource), ...(name && { names: [name] }), ...options };
+    const use: Use = { does, resource: resourceName, ...(name && { names: [name] }), ...options };
+    const namespace = objectNamespaceOf(resource);
+    if (namespace !== undefined) objectNamespaces.set(use, namespace);
+    return use;
   };
 }
 
@@ -104,12 +119,8 @@ export const use: Behaviours = {
   patchStatus: onResource('patchStatus'),
   createWithStatus: onResource('createWithStatus'),
   scale: onResource('scale'),
-  setOwner: (child, options) => ({
-    does: 'setOwner',
-    resource: resourceNameOf(child),
-    ...options,
-    owner: options?.owner && resourceNameOf(options.owner),
-  }),
+  setOwner: (child, options) =>
+    onResource('setOwner')(child, { ...options, owner: options?.owner && resourceNameOf(options.owner) } as OwnerUse),
   electLeader: (lease, options) => ({ does: 'electLeader', names: [lease ?? []].flat(), ...options }),
   recordEvents: ({ about, ...options } = {}) => ({
     does: 'recordEvents',

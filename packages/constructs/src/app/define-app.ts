@@ -1,7 +1,8 @@
-import { didYouMean, InputError, isInputError, type Problem, type RenderableApp } from '@keelson/kube';
-import { App } from 'cdk8s';
+import { didYouMean, holdsPod, InputError, isInputError, type Problem, type RenderableApp } from '@keelson/kube';
+import { ApiObject, App } from 'cdk8s';
 import { changed } from '../changes';
-import { constructsUnder } from '../operands';
+import { constructsUnder, findAll } from '../operands';
+import { followVariant } from '../pod/follow-variant';
 import { problemsOf } from '../problems';
 import { renderVariant } from './render';
 import { Variant, type VariantProps } from './variant';
@@ -55,6 +56,8 @@ function buildAndValidate(variant: Variant, build: AppProps['build']): Problem[]
     // The variant's own checks look for what is unused, which a build cut short cannot tell.
     return [...constructsUnder(variant).slice(1).flatMap(problemsOf), ...error.problems];
   }
+  // A mirror or a pull secret is needed by every pod, whoever made it.
+  findAll(variant, ApiObject).filter(holdsPod).forEach(followVariant);
   changed(variant);
   return constructsUnder(variant).flatMap(problemsOf);
 }

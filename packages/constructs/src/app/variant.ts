@@ -4,7 +4,7 @@ import type { Construct, IConstruct } from 'constructs';
 import { DistinctChart } from '../distinct-chart';
 import { enclosing } from '../objects';
 import { findAll } from '../operands';
-import { refuseUnknownProps, validate } from '../problems';
+import { complain, listOf, refuseUnknownProps, validate } from '../problems';
 import { type ImageOverride, overrideImage, parseImage } from './images';
 
 export interface VariantProps {
@@ -28,6 +28,7 @@ export class Variant extends DistinctChart {
   validatesOperands = false;
 
   private readonly repositories = new Set<string>();
+  private readonly chosenImages = new Set<string>();
   private readonly keysRead = new Set<string>();
 
   constructor(
@@ -37,10 +38,15 @@ export class Variant extends DistinctChart {
   ) {
     super(scope, name, { disableResourceNameHashes: true });
     this.target = parseTarget(props.target ?? targetInName(name));
-    this.pullSecrets = props.pullSecrets ?? [];
+    this.pullSecrets = listOf(this, 'pullSecrets', props.pullSecrets);
     refuseUnknownProps(this, props, ['target', 'images', 'registry', 'pullSecrets', 'context']);
-    for (const override of Object.values(props.images ?? {})) {
-      refuseUnknownProps(this, override, ['repository', 'tag', 'digest']);
+    for (const [repository, override] of Object.entries(props.images ?? {})) {
+      if (typeof override === 'object') refuseUnknownProps(this, override, ['repository', 'tag', 'digest']);
+      else
+        complain(this, {
+          message: `the override of ${repository} is ${JSON.stringify(override)}`,
+          fix: "write it like { tag: '1.2.3' }",
+        });
     }
     validate(this, () => this.problemsWithImages());
   }
@@ -48,8 +54,13 @@ export class Variant extends DistinctChart {
   /** An image as this variant has it. Workloads call this; call it for an image that you pass some other way. */
   image(image: string): string {
     const { repository } = parseImage(image);
+    const override = this.props.images?.[repository];
+    // An image that the author already asked for must not get the mirror's path twice.
+    if (override === undefined && this.chosenImages.has(image)) return image;
+    const chosen = overrideImage(image, override, this.props.registry?.replace(/\/$/, ''));
     this.repositories.add(repository);
-    return overrideImage(image, this.props.images?.[repository], this.props.registry);
+    this.chosenImages.add(chosen);
+    return chosen;
   }
 
   /** The value of `--context KEY=VALUE`, or of the variant's own `context`. */
@@ -89,10 +100,6 @@ export function variantOf(construct: IConstruct): Variant | undefined {
 
 export function targetOf(construct: IConstruct): Target {
   return variantOf(construct)?.target ?? defaultTarget();
-}
-
-export function imageFor(construct: IConstruct, image: string): string {
-  return variantOf(construct)?.image(image) ?? image;
 }
 
 function targetInName(name: string): string {

@@ -1,5 +1,6 @@
-import { isRecord } from '@keelson/kube';
+import { groupBy, isRecord, type Problem } from '@keelson/kube';
 import type { EnvValue, IConfigMap, ISecret, k8s } from 'cdk8s-plus-28';
+import { objectNamespaceOf } from '../access/resource';
 import { type JsonObject, unlessEmpty } from '../objects';
 import type { Plain, Volume } from './types';
 
@@ -18,6 +19,38 @@ export interface ContainerProps extends Omit<Plain<k8s.Container>, 'image' | 'en
   readonly envFrom?: readonly (IConfigMap | ISecret | Plain<k8s.EnvFromSource>)[];
   /** By mount path. Each makes a volume of the pod, which containers that mount the same path share. Default: none. */
   readonly mounts?: Readonly<Record<string, MountSource>>;
+}
+
+export const CONTAINER_KEYS: readonly string[] = [
+  ...['name', 'image', 'imagePullPolicy', 'command', 'args', 'workingDir', 'env', 'envFrom', 'ports'],
+  ...['resources', 'resizePolicy', 'restartPolicy', 'restartPolicyRules', 'securityContext', 'lifecycle'],
+  ...['mounts', 'volumeMounts', 'volumeDevices', 'livenessProbe', 'readinessProbe', 'startupProbe'],
+  ...['terminationMessagePath', 'terminationMessagePolicy', 'stdin', 'stdinOnce', 'tty'],
+];
+
+/** The container less its unknown props, which are refused, and might not survive rendering to be reported. */
+export function withKnownKeys(container: ContainerProps): ContainerProps {
+  return Object.fromEntries(
+    Object.entries(container).filter(([key]) => CONTAINER_KEYS.includes(key)),
+  ) as ContainerProps;
+}
+
+export function* problemsWithContainer(container: ContainerProps, namespace: string): Iterable<Problem> {
+  const { name, image, env, envFrom = [], mounts = {} } = container;
+  if (!name) yield { message: `the container with the image "${image}" has no name`, fix: 'set name' };
+  if (!image) yield { message: `the container "${name}" has no image`, fix: 'set image' };
+  for (const [variable, alike] of groupBy(envList(env), (entry) => entry.name)) {
+    if (alike.length > 1) yield { message: `the variable ${variable} is set twice`, fix: 'remove one' };
+  }
+  for (const entry of envList(env)) {
+    if (entry.valueFrom || !('value' in entry) || typeof entry.value === 'string') continue;
+    yield { message: `the variable ${entry.name} is ${String(entry.value)}, not a string`, fix: 'give it as text' };
+  }
+  for (const source of [...envFrom, ...Object.values(mounts)].filter(isConfigObject)) {
+    const home = objectNamespaceOf(source) ?? namespace;
+    if (home === namespace) continue;
+    yield { message: `a pod in ${namespace} cannot read "${source.name}" from ${home}`, fix: 'move one of them' };
+  }
 }
 
 /** A container as JSON, and the volumes that its `mounts` call for. */

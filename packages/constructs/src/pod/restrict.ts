@@ -11,9 +11,10 @@ import {
 } from '@keelson/kube';
 import type { ApiObject } from 'cdk8s';
 import type { ServiceAccount } from '../access/service-account';
-import { imageFor, targetOf, variantOf } from '../app/variant';
+import { targetOf } from '../app/variant';
 import { amend, childOf, type JsonObject, manifestOfObject } from '../objects';
 import { validate } from '../problems';
+import { followVariant } from './follow-variant';
 
 export interface PodPolicy {
   readonly account: ServiceAccount;
@@ -29,27 +30,17 @@ export function restrictPod(object: ApiObject, { account, reasons }: PodPolicy):
     const spec = childOf(json, ...pod.spec.path);
     spec.serviceAccountName = account.name;
     spec.automountServiceAccountToken ??= account.callsApi;
-    addPullSecrets(spec, variantOf(object)?.pullSecrets ?? []);
     const podContext = childOf(spec, 'securityContext');
     podContext.runAsNonRoot ??= podContext.runAsUser !== 0;
     podContext.seccompProfile ??= { type: 'RuntimeDefault' };
-    for (const { path } of pod.containers) {
-      const container = childOf(json, ...path);
-      if (typeof container.image === 'string') container.image = imageFor(object, container.image);
-      restrictContainer(childOf(container, 'securityContext'));
-    }
+    for (const { path } of pod.containers) restrictContainer(childOf(json, ...path, 'securityContext'));
     const reason = sortedUnique(reasons().map((text) => text.trim()))
       .filter(Boolean)
       .join('; ');
     if (reason) childOf(json, ...pod.metadata.path, 'annotations')[REASON_ANNOTATION] = reason;
   });
+  followVariant(object);
   validate(object, () => unexplained(object));
-}
-
-function addPullSecrets(spec: JsonObject, names: readonly string[]): void {
-  const stated = (spec.imagePullSecrets ?? []) as { name: string }[];
-  const all = new Set([...stated.map(({ name }) => name), ...names]);
-  if (all.size > 0) spec.imagePullSecrets = [...all].map((name) => ({ name }));
 }
 
 function restrictContainer(context: JsonObject): void {

@@ -8,7 +8,7 @@ import { changed } from '../changes';
 import { catalogOf } from '../catalog';
 import { addObject, type JsonObject } from '../objects';
 import type { LabelSelector, Plain } from '../pod/types';
-import { requireOneOf, validate } from '../problems';
+import { refuseUnknownProps, requireOneOf, validate } from '../problems';
 import type { Workload } from '../workloads/workload';
 import { WebhookServer } from './webhook-server';
 
@@ -17,6 +17,8 @@ export interface WebhookRule {
   readonly operations: readonly ('CREATE' | 'UPDATE' | 'DELETE' | 'CONNECT' | '*')[];
   /** Default: every version that the resource is served in, or `*` if it is unknown. */
   readonly versions?: readonly string[];
+  /** Default: `*`. */
+  readonly scope?: 'Cluster' | 'Namespaced' | '*';
 }
 
 export interface AdmissionWebhookProps extends Pick<
@@ -56,6 +58,12 @@ export class AdmissionWebhook extends Construct {
       annotations: this.server.injectionAnnotations,
       body: { webhooks: () => [this.webhook()] },
     });
+    refuseUnknownProps(this, props, [
+      ...(['type', 'path', 'rules', 'name', 'failurePolicy', 'sideEffects', 'namespaceSelector'] as const),
+      ...(['objectSelector', 'matchConditions', 'matchPolicy', 'timeoutSeconds', 'reinvocationPolicy'] as const),
+    ]);
+    for (const rule of props.rules ?? [])
+      refuseUnknownProps(this, rule, ['resource', 'operations', 'versions', 'scope']);
     requireOneOf(this, 'type', props.type, ['mutating', 'validating']);
     validate(this, () => this.problems());
     changed(this);

@@ -2,7 +2,7 @@ import { Construct } from 'constructs';
 import type { Crd } from '../crd';
 import { amend, childOf } from '../objects';
 import { isOperand } from '../operands';
-import { refuseUnknownProps, validate } from '../problems';
+import { listOf, refuseUnknownProps, validate } from '../problems';
 import type { Workload } from '../workloads/workload';
 import { WebhookServer } from './webhook-server';
 
@@ -21,7 +21,7 @@ export class ConversionWebhook extends Construct {
   constructor(workload: Workload, id: string, props: ConversionWebhookProps) {
     super(workload, id);
     this.server = WebhookServer.of(workload);
-    this.crds = props.crds ?? [];
+    this.crds = listOf(this, 'crds', props.crds);
     this.path = props.path ?? '/convert';
     for (const { apiObject } of this.crds) {
       amend(apiObject, (json) => {
@@ -34,7 +34,12 @@ export class ConversionWebhook extends Construct {
     validate(this, () => [
       ...(this.crds.length === 0 ? [{ message: 'it converts no CRD', fix: 'list one under crds' }] : []),
       ...(isOperand(this) && !this.crds.every(isOperand)
-        ? [{ message: 'an operand cannot convert a CRD that is needed before it exists', fix: 'let the manager' }]
+        ? [
+            {
+              message: 'an operand cannot convert a CRD that is needed before it exists',
+              fix: 'let the manager serve the conversion',
+            },
+          ]
         : []),
     ]);
   }

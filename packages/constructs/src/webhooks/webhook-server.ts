@@ -4,7 +4,7 @@ import { ExternalCrd } from '../external-crd';
 import { addObject } from '../objects';
 import { findAll } from '../operands';
 import type { StringMap } from '../pod/types';
-import { refuseUnknownProps, requireOneOf } from '../problems';
+import { complain, refuseUnknownProps, requireOneOf } from '../problems';
 import { WorkloadService } from '../workloads/service';
 import type { Workload } from '../workloads/workload';
 
@@ -48,6 +48,10 @@ export class WebhookServer extends WorkloadService {
       annotations: isServiceCa ? { 'service.beta.openshift.io/serving-cert-secret-name': secretName } : undefined,
     });
     refuseUnknownProps(this, props, ['port', 'certificates', 'issuer', 'certificateFolder']);
+    if (WebhookServer.of(workload) !== this) {
+      const message = `${workload.name} has a webhook server already`;
+      complain(this, { message, fix: 'add one WebhookServer, before the webhooks' });
+    }
     const allowed = isOpenShift && !props.issuer ? ['cert-manager', 'service-ca'] : ['cert-manager'];
     requireOneOf(this, 'certificates', certificates, allowed);
 

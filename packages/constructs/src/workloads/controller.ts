@@ -1,16 +1,18 @@
 import type { Scope } from '@keelson/access';
-import { type ApiResource, parseResourceName, type Problem } from '@keelson/kube';
+import { type ApiResource, holdsPod, parseResourceName, podOf, type Problem } from '@keelson/kube';
+import { ApiObject } from 'cdk8s';
 import type { k8s } from 'cdk8s-plus-28';
 import type { Construct, IConstruct } from 'constructs';
 import { problemsWithOperand, usesToManage } from '../access/managing';
 import { resourceNameOf, type ResourceRef } from '../access/resource';
 import { ServiceAccount } from '../access/service-account';
-import { imageFor, variantOf } from '../app/variant';
+import { variantOf } from '../app/variant';
 import { changed } from '../changes';
 import { catalogOf } from '../catalog';
+import { manifestOfObject } from '../objects';
 import { constructsUnder, findAll, makeOperand } from '../operands';
 import type { Plain, StringMap } from '../pod/types';
-import { complain, problemsOf, validate } from '../problems';
+import { complain, listOf, problemsOf, validate } from '../problems';
 import { Workload } from './workload';
 import type { WorkloadProps } from './workload-props';
 
@@ -38,10 +40,11 @@ export class Controller extends Workload {
   private readonly ownerNames: () => string[];
 
   constructor(scope: Construct, id: string, props: ControllerProps) {
-    const { replicas = 1, strategy, manages = [], operandOwners, ...workload } = props;
+    const { replicas = 1, strategy, manages, operandOwners, ...workload } = props;
     super(scope, id, workload, {
       apiVersion: 'apps/v1',
       kind: 'Deployment',
+      props: ['replicas', 'strategy', 'manages', 'operandOwners'],
       spec: (template, matchLabels) => ({ replicas, strategy, selector: { matchLabels }, template }),
     });
     this.replicas = replicas;
@@ -57,7 +60,7 @@ export class Controller extends Workload {
       return this.operands.flatMap((operand) => usesToManage(operand, this.account, owners));
     });
     validate(this, () => this.problemsWithOperands());
-    for (const operand of manages) this.manage(operand);
+    for (const operand of listOf(this, 'manages', manages)) this.manage(operand);
   }
 
   /** Lets it watch, create, update, own and delete an operand, and hold all that the operand's roles grant. */
@@ -76,10 +79,15 @@ export class Controller extends Workload {
 
   /** The manager builds its operands, so it has to be told the images that a variant chose. */
   protected override derivedEnv(): StringMap {
-    const images = this.operands
-      .flatMap((operand) => findAll(operand, Workload))
-      .map(({ name, image }) => [`RELATED_IMAGE_${name.toUpperCase().replaceAll('-', '_')}`, imageFor(this, image)]);
-    return { ...super.derivedEnv(), ...Object.fromEntries(images) };
+    return { ...super.derivedEnv(), ...Object.fromEntries(this.operandPods().flatMap(relatedImages)) };
+  }
+
+  /** Those of its operands' operands too, since it has to pass their images on. */
+  private operandPods(): ApiObject[] {
+    return this.operands.flatMap((operand) => [
+      ...findAll(operand, ApiObject).filter(holdsPod),
+      ...findAll(operand, Controller).flatMap((controller) => controller.operandPods()),
+    ]);
   }
 
   private resourceNamed(name: string): ApiResource | undefined {
@@ -103,6 +111,17 @@ export class Controller extends Workload {
       yield { ...problem, message: `${problem.where}: ${problem.message}` };
     }
   }
+}
+
+/** A variable for each container, named for the object and, but for the first, for the container too. */
+function relatedImages(object: ApiObject): [string, string][] {
+  const pod = podOf(manifestOfObject(object));
+  const main = pod?.spec.get('containers').items()[0]?.get('name').string;
+  return (pod?.containers ?? []).map((container) => {
+    const name = container.get('name').string;
+    const words = name === main ? object.name : `${object.name}-${name}`;
+    return [`RELATED_IMAGE_${words.toUpperCase().replace(/\W/g, '_')}`, container.get('image').string ?? ''];
+  });
 }
 
 function isAbove(account: ServiceAccount, other: ServiceAccount | undefined): boolean {

@@ -2,9 +2,11 @@ import { holdsPod, InputError, type KubeObject, manifestOf, podOf } from '@keels
 import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { ACCESS_PROPS, type AccessProps, ServiceAccount } from '../access/service-account';
+import { variantOf } from '../app/variant';
 import { amend, childOf } from '../objects';
+import { findAll } from '../operands';
 import { restrictPod } from '../pod/restrict';
-import { refuseUnknownProps } from '../problems';
+import { listOf, refuseUnknownProps, validate } from '../problems';
 
 export interface HardenProps extends AccessProps {
   /** Why the pod stays looser than restricted, or has a writable root. Default: it must not. */
@@ -24,12 +26,21 @@ export function harden(workload: Construct, props: HardenProps = {}): ServiceAcc
   refuseUnknownProps(workload, props, [...ACCESS_PROPS, 'loosenedBecause']);
   const { uses, cache, builtInRoles, deriveRest, loosenedBecause = '' } = props;
   const stated = statedAccount(workload, object);
-  const account = new ServiceAccount(workload, 'KeelsonAccount', {
-    ...{ uses, cache, builtInRoles, deriveRest },
-    name: stated ?? object.name,
-    namespace: object.metadata.namespace,
-    existing: stated !== undefined,
-  });
+  const shared = findAll(variantOf(workload) ?? workload.node.root, ServiceAccount).find(
+    ({ name, namespace }) => name === stated && namespace === object.metadata.namespace,
+  );
+  if (shared) {
+    shared.addUse(...listOf(workload, 'uses', uses));
+    validate(workload, () => shared.problemsWithSharing(props));
+  }
+  const account =
+    shared ??
+    new ServiceAccount(workload, 'KeelsonAccount', {
+      ...{ uses, cache, builtInRoles, deriveRest },
+      name: stated ?? object.name,
+      namespace: object.metadata.namespace,
+      existing: stated !== undefined,
+    });
   // cdk8s-plus writes `false` here for an author who said nothing, which would leave the code without a token.
   amend(object, (json) => {
     const pod = podOf(manifestOf(json as KubeObject));

@@ -18,7 +18,7 @@ export class Job extends Workload {
       scope,
       id,
       { ...props, pod: { restartPolicy, ...props.pod } },
-      { apiVersion: 'batch/v1', kind: 'Job', spec: (template) => ({ ...job, template }) },
+      { apiVersion: 'batch/v1', kind: 'Job', props: ['job'], spec: (template) => ({ ...job, template }) },
     );
   }
 }

@@ -15,6 +15,7 @@ export class NodeAgent extends Workload {
     super(scope, id, props, {
       apiVersion: 'apps/v1',
       kind: 'DaemonSet',
+      props: ['updateStrategy'],
       spec: (template, matchLabels) => ({ updateStrategy, selector: { matchLabels }, template }),
     });
   }

@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import { changed } from '../changes';
 import { addObject } from '../objects';
 import type { StringMap } from '../pod/types';
-import { requireDnsLabel } from '../problems';
+import { requireDnsLabel, requirePort } from '../problems';
 import type { Workload } from './workload';
 
 export interface WorkloadServiceProps {
@@ -35,6 +35,7 @@ export abstract class WorkloadService extends Construct {
     });
     workload.addPort(portName, targetPort);
     requireDnsLabel(this, 'the Service name', name);
+    requirePort(this, targetPort);
     changed(this);
   }
 }

@@ -55,15 +55,10 @@ export interface WorkloadProps extends Omit<ContainerProps, 'name' | 'restartPol
   readonly podAnnotations?: StringMap;
 }
 
-const NOT_OF_THE_CONTAINER: readonly string[] = [
+/** The props of a workload besides those of its main container. */
+export const WORKLOAD_KEYS: readonly string[] = [
   ...ACCESS_PROPS,
   ...POD_KEYS,
-  ...(['name', 'namespace', 'containerName', 'account', 'sidecars', 'initContainers', 'volumes'] as const),
+  ...(['namespace', 'containerName', 'account', 'sidecars', 'initContainers', 'volumes'] as const),
   ...(['pullSecrets', 'pod', 'loosenedBecause', 'labels', 'annotations', 'podAnnotations'] as const),
 ] satisfies (keyof WorkloadProps)[];
-
-/** Whatever is not Keelson's goes to the container, where the schema policy judges it: nothing is dropped. */
-export function mainContainerOf(props: WorkloadProps): Omit<ContainerProps, 'name'> {
-  const entries = Object.entries(props).filter(([key]) => !NOT_OF_THE_CONTAINER.includes(key));
-  return Object.fromEntries(entries) as Omit<ContainerProps, 'name'>;
-}

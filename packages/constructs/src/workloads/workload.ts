@@ -6,16 +6,27 @@ import { ServiceAccount } from '../access/service-account';
 import { changed } from '../changes';
 import { addObject, type JsonObject, unlessEmpty } from '../objects';
 import { namespaceOf } from '../operator';
-import { type ContainerProps, type EnvSetting, envList, type MountSource, renderContainer } from '../pod/container';
+import {
+  CONTAINER_KEYS,
+  type ContainerProps,
+  type EnvSetting,
+  envList,
+  type MountSource,
+  problemsWithContainer,
+  renderContainer,
+  withKnownKeys,
+} from '../pod/container';
 import { restrictPod } from '../pod/restrict';
 import type { StringMap, Volume } from '../pod/types';
-import { requireDnsLabel, validate } from '../problems';
-import { mainContainerOf, POD_KEYS, type WorkloadProps } from './workload-props';
+import { listOf, refuseUnknownProps, requireDnsLabel, validate } from '../problems';
+import { POD_KEYS, WORKLOAD_KEYS, type WorkloadProps } from './workload-props';
 
 /** What kind of object runs a workload's pods. */
 export interface WorkloadKind {
   readonly apiVersion: string;
   readonly kind: string;
+  /** The props that the subclass takes itself, to suggest for a misspelt one. Default: none. */
+  readonly props?: readonly string[];
   /** The object's `spec`, around its pod template. */
   spec(template: Readonly<Record<string, unknown>>, selector: StringMap): Readonly<Record<string, unknown>>;
 }
@@ -34,6 +45,8 @@ export abstract class Workload extends Construct {
 
   private main: ContainerProps;
   private readonly sidecars: ContainerProps[];
+  private readonly initContainers: readonly ContainerProps[];
+  private readonly pullSecrets: readonly string[];
   private readonly reasons: string[];
   private readonly extraVolumes: Volume[] = [];
 
@@ -48,15 +61,24 @@ export abstract class Workload extends Construct {
     this.namespace = namespaceOf(this, props.namespace);
     this.image = props.image;
     this.selector = { [NAME_LABEL]: this.name };
-    this.main = { ...mainContainerOf(props), name: props.containerName ?? this.name };
-    this.sidecars = [...(props.sidecars ?? [])];
+    this.main = this.accept({ ...props, name: props.containerName ?? this.name }, [
+      ...WORKLOAD_KEYS,
+      ...(kind.props ?? []),
+    ]);
+    this.sidecars = listOf(this, 'sidecars', props.sidecars).map((container) => this.accept(container));
+    this.initContainers = listOf(this, 'initContainers', props.initContainers).map((container) =>
+      this.accept(container),
+    );
+    this.pullSecrets = listOf(this, 'pullSecrets', props.pullSecrets).map((secret) =>
+      typeof secret === 'string' ? secret : secret.name,
+    );
     this.reasons = props.loosenedBecause === undefined ? [] : [props.loosenedBecause];
 
     const { name, namespace } = this;
     const { uses, cache, builtInRoles, deriveRest } = props;
     this.account =
       props.account ?? new ServiceAccount(this, 'Account', { name, namespace, uses, cache, builtInRoles, deriveRest });
-    props.account?.addUse(...(uses ?? []));
+    props.account?.addUse(...listOf(this, 'uses', uses));
 
     this.apiObject = addObject(this, 'Resource', {
       ...{ apiVersion: kind.apiVersion, kind: kind.kind, name, namespace, annotations: props.annotations },
@@ -74,7 +96,7 @@ export abstract class Workload extends Construct {
   }
 
   addSidecar(container: ContainerProps): void {
-    this.sidecars.push(container);
+    this.sidecars.push(this.accept(container));
   }
 
   /** Sets a variable in the main container. */
@@ -94,7 +116,9 @@ export abstract class Workload extends Construct {
   addPort(name: string, containerPort: number): void {
     const declared = [this.main, ...this.sidecars].flatMap((container) => container.ports ?? []);
     if (declared.some((port) => port.containerPort === containerPort)) return;
-    this.main = { ...this.main, ports: [...(this.main.ports ?? []), { name, containerPort }] };
+    // The server refuses two ports of one name.
+    const port = declared.some((other) => other.name === name) ? { containerPort } : { name, containerPort };
+    this.main = { ...this.main, ports: [...(this.main.ports ?? []), port] };
   }
 
   /** Adds to the reasons why the pod is looser than restricted. */
@@ -109,12 +133,15 @@ export abstract class Workload extends Construct {
     return { WATCH_NAMESPACE: watched === 'cluster' ? '' : watched === 'own' ? this.namespace : watched.join(',') };
   }
 
+  private accept(container: ContainerProps, otherKeys: readonly string[] = []): ContainerProps {
+    refuseUnknownProps<Record<string, unknown>>(this, { ...container }, [...otherKeys, ...CONTAINER_KEYS]);
+    return withKnownKeys(container);
+  }
+
   private podTemplate(): JsonObject {
     const { props } = this;
     const { containers, initContainers, volumes } = this.renderContainers();
-    const pullSecrets = (props.pullSecrets ?? []).map((secret) => ({
-      name: typeof secret === 'string' ? secret : secret.name,
-    }));
+    const pullSecrets = this.pullSecrets.map((name) => ({ name }));
     return {
       metadata: {
         labels: { ...this.apiObject.chart.labels, ...props.labels, ...this.selector },
@@ -135,7 +162,7 @@ export abstract class Workload extends Construct {
     const stated = envList(this.main.env);
     const derived = envList(this.derivedEnv()).filter(({ name }) => !stated.some((entry) => entry.name === name));
     const running = [{ ...this.main, env: [...stated, ...derived] }, ...this.sidecars].map(renderContainer);
-    const init = (this.props.initContainers ?? []).map(renderContainer);
+    const init = this.initContainers.map(renderContainer);
     return {
       containers: running.map(({ container }) => container),
       initContainers: init.map(({ container }) => container),
@@ -148,16 +175,16 @@ export abstract class Workload extends Construct {
   }
 
   private *problems(): Iterable<Problem> {
-    const { account, labels, pod = {}, initContainers = [] } = this.props;
-    for (const { name, image } of [this.main, ...this.sidecars, ...initContainers]) {
-      if (!image) yield { message: `the container "${name}" has no image`, fix: 'set image' };
+    const { account, labels, pod = {} } = this.props;
+    for (const container of [this.main, ...this.sidecars, ...this.initContainers]) {
+      yield* problemsWithContainer(container, this.namespace);
     }
     for (const [name, alike] of groupBy(this.renderContainers().volumes, (volume) => volume.name)) {
       if (new Set(alike.map((volume) => JSON.stringify(volume))).size === 1) continue;
       yield { message: `two different volumes are both named "${name}"`, fix: 'use volumes and volumeMounts for one' };
     }
-    for (const [name, alike] of groupBy(envList(this.main.env), (entry) => entry.name)) {
-      if (alike.length > 1) yield { message: `the variable ${name} is set twice`, fix: 'remove one' };
+    for (const key of POD_KEYS.filter((key) => key in pod && this.props[key] !== undefined)) {
+      yield { message: `both ${key} and pod.${key} are set`, fix: `keep ${key}` };
     }
     if ((labels?.[NAME_LABEL] ?? this.name) !== this.name) {
       yield { message: `the label ${NAME_LABEL} is the selector, so it is "${this.name}"`, fix: 'set name instead' };
@@ -166,18 +193,10 @@ export abstract class Workload extends Construct {
       if (key in pod)
         yield { message: `pod.${key} is derived`, fix: 'use sidecars, initContainers, volumes or account' };
     }
-    if (account) yield* this.problemsWithSharedAccount(account);
-  }
-
-  private *problemsWithSharedAccount(account: ServiceAccount): Iterable<Problem> {
-    const { cache, builtInRoles, deriveRest } = this.props;
+    if (account === undefined) return;
     if (account.namespace !== this.namespace) {
       yield { message: `its account is in ${account.namespace}, not ${this.namespace}`, fix: 'move one of them' };
     }
-    const cacheDiffers = cache !== undefined && String(cache) !== String(account.cache ?? 'none');
-    if (cacheDiffers || builtInRoles !== undefined || deriveRest !== undefined) {
-      const message = `cache, builtInRoles and deriveRest belong to the shared account ${account.name}`;
-      yield { message, fix: 'set them on the ServiceAccount' };
-    }
+    yield* account.problemsWithSharing(this.props);
   }
 }

@@ -1,0 +1,28 @@
+import { type KubeObject, manifestOf, podOf } from '@keelson/kube';
+import type { ApiObject } from 'cdk8s';
+import { variantOf } from '../app/variant';
+import { amend, childOf } from '../objects';
+
+const following = new WeakSet<ApiObject>();
+
+/** Gives the pod in an object the images and pull secrets of its variant. */
+export function followVariant(object: ApiObject): void {
+  const variant = variantOf(object);
+  if (variant === undefined || following.has(object)) return;
+  following.add(object);
+  amend(object, (json) => {
+    const pod = podOf(manifestOf(json as KubeObject));
+    if (pod === undefined) return;
+    for (const container of pod.containers) {
+      const image = container.get('image').string;
+      if (image !== undefined) childOf(json, ...container.path).image = variant.image(image);
+    }
+    if (variant.pullSecrets.length === 0) return;
+    const stated = pod.spec
+      .get('imagePullSecrets')
+      .items()
+      .flatMap((secret) => secret.get('name').string ?? []);
+    const names = new Set([...stated, ...variant.pullSecrets]);
+    childOf(json, ...pod.spec.path).imagePullSecrets = [...names].map((name) => ({ name }));
+  });
+}
