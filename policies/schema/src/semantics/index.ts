@@ -1,5 +1,6 @@
 import { type ApiCatalog, type Field, isRecord, type Manifest } from '@keelson/kube';
 import type { Context } from './check';
+import { KIND_CHECKS } from './kinds';
 import { metadataCheck } from './metadata';
 
 export interface SemanticFault {
@@ -18,5 +19,6 @@ export function semanticFaults(manifest: Manifest, catalog: ApiCatalog): Iterabl
   };
   const metadata = manifest.get('metadata');
   if (isRecord(metadata.value ?? {})) metadataCheck(manifest, catalog)(metadata, context);
+  KIND_CHECKS.get(`${manifest.apiVersion} ${manifest.kind}`)?.(manifest.root, context);
   return faults;
 }
