@@ -1,0 +1,77 @@
+import { ApiCatalog, defaultTarget, type Field, isRecord, type Manifest, splitApiVersion } from '@keelson/kube';
+import { decode } from './built-in';
+import { checkCelRules } from './cel';
+import { childSchema, type CrdSchema, crdSchemaOf, RESOURCE_KEYS } from './crd-schema';
+import { quote, type SchemaVerdict, Walk } from './faults';
+import { checkKeywords } from './keywords';
+
+/** Judges a create of the custom resource at `field`. Of its metadata, only the shape is checked. */
+export function validateCustomResource(field: Field, crd: Manifest): SchemaVerdict {
+  const walk = new Walk(field);
+  const { version: name } = splitApiVersion(field.get('apiVersion').string ?? '');
+  const versions = crd.get('spec', 'versions').items();
+  const served = versions.filter((version) => version.get('served').boolean === true);
+  const version = served.find((candidate) => candidate.get('name').string === name);
+  const schema = version && crdSchemaOf(version.get('schema', 'openAPIV3Schema'));
+  if (!version && served.length > 0) {
+    const names = served.map((other) => other.get('name').string).join(' or ');
+    walk.at('apiVersion', () => walk.fault(`${crd.name} does not serve version ${quote(name)}`, `use ${names}`));
+  } else if (!schema) {
+    walk.skip(`${crd.name} serves no schema for version ${quote(name)}`);
+  } else {
+    const root = { ...schema, isResource: true };
+    checkUnknownFields(walk, field.value, root);
+    const value = withDefaults(field.value, root);
+    if (isRecord(value) && version.get('subresources', 'status').isSet) delete value.status;
+    checkValue(walk, value, root);
+  }
+  return walk;
+}
+
+export function checkValue(walk: Walk, value: unknown, schema: CrdSchema): void {
+  checkKeywords(walk, value, schema);
+  // Rules count on the types that the schema promises.
+  if (walk.faults.every(({ isTolerated }) => isTolerated)) checkCelRules(walk, value, schema);
+}
+
+export function checkUnknownFields(walk: Walk, value: unknown, schema: CrdSchema, isInPreserved = false): void {
+  const preserves = schema.preservesUnknown || isInPreserved;
+  const { items } = schema;
+  if (Array.isArray(value) && items) {
+    value.forEach((item, position) => walk.at(position, () => checkUnknownFields(walk, item, items, preserves)));
+  }
+  if (!isRecord(value) || (schema.type ?? 'object') !== 'object') return;
+  for (const [key, item] of Object.entries(value)) {
+    const child = childSchema(schema, key);
+    walk.path.push(key);
+    if (schema.isResource && RESOURCE_KEYS.includes(key)) checkResourceKey(walk, key, item);
+    else if (child) checkUnknownFields(walk, item, child);
+    else if (!preserves && item !== undefined) walk.unknownField(key, [...schema.properties.keys()]);
+    walk.path.pop();
+  }
+}
+
+function checkResourceKey(walk: Walk, key: string, value: unknown): void {
+  const schema = ApiCatalog.for(defaultTarget()).schemaOf('v1', 'ConfigMap')?.properties?.[key];
+  if (schema) decode(walk, value, schema, true);
+}
+
+/** A copy as the server validates it: defaults filled in, and nulls dropped unless they are allowed. */
+function withDefaults(value: unknown, schema: CrdSchema | undefined): unknown {
+  if (!schema) return value;
+  const given = value === null && !schema.nullable ? (schema.default ?? null) : value;
+  if (Array.isArray(given)) return given.map((item) => withDefaults(item, schema.items));
+  if (!isRecord(given)) return given;
+  const entries: [string, unknown][] = [];
+  for (const [key, item] of Object.entries(given)) {
+    const child = childSchema(schema, key);
+    const filled = withDefaults(item, child);
+    if (filled !== undefined && (filled !== null || !child || child.nullable)) entries.push([key, filled]);
+  }
+  for (const [key, child] of schema.properties) {
+    if (child.default !== undefined && !Object.hasOwn(given, key)) {
+      entries.push([key, withDefaults(child.default, child)]);
+    }
+  }
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,109 @@
+import { type Field, isRecord, nearest } from '@keelson/kube';
+
+/** Something that the API server refuses. */
+export interface SchemaFault {
+  readonly field: Field;
+  readonly message: string;
+  readonly fix: string;
+  /** Set when it is let through, though not as its author meant it. */
+  readonly isTolerated?: boolean;
+}
+
+export interface SchemaVerdict {
+  readonly faults: readonly SchemaFault[];
+  /** What could not be judged, and why. */
+  readonly unchecked: readonly { readonly field: Field; readonly reason: string }[];
+}
+
+const LONGEST_QUOTE = 60;
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  array: 'a list',
+  boolean: 'true or false',
+  integer: 'a whole number',
+  'int-or-string': 'a whole number or a string',
+  number: 'a number',
+  object: 'a map',
+  string: 'a string',
+};
+
+/** Tracks the path of a walk over plain values, so that only a fault costs a Field. */
+export class Walk implements SchemaVerdict {
+  readonly faults: SchemaFault[] = [];
+  readonly unchecked: { field: Field; reason: string }[] = [];
+  readonly path: (string | number)[] = [];
+
+  constructor(readonly root: Field) {}
+
+  get field(): Field {
+    return this.root.get(...this.path);
+  }
+
+  at<T>(key: string | number, visit: () => T): T {
+    this.path.push(key);
+    const result = visit();
+    this.path.pop();
+    return result;
+  }
+
+  fault(message: string, fix: string, isTolerated?: boolean): void {
+    this.faults.push({ field: this.field, message, fix, isTolerated });
+  }
+
+  skip(reason: string): void {
+    this.unchecked.push({ field: this.field, reason });
+  }
+
+  unknownField(key: string, known: readonly string[], isTolerated?: boolean): void {
+    const match = nearest(key, known);
+    const hint = match ? `; did you mean "${match}"?` : '';
+    const fix = match ? `rename it to ${match}` : 'remove it, or check its indentation';
+    this.fault(`unknown field ${quote(key)}${hint}`, fix, isTolerated);
+  }
+
+  wrongType(value: unknown, type: string): void {
+    const expected = TYPE_NAMES[type] ?? type;
+    this.fault(`expected ${expected}, but got ${describe(value)}`, typeAdvice(value, type) ?? `write ${expected}`);
+  }
+}
+
+export function quote(value: unknown): string {
+  const text = JSON.stringify(value) ?? 'nothing';
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}...` : text;
+}
+
+export function hasType(value: unknown, type: string): boolean {
+  if (type === 'object') return isRecord(value);
+  if (type === 'array') return Array.isArray(value);
+  if (type === 'integer') return Number.isInteger(value);
+  if (type === 'int-or-string') return typeof value === 'string' || Number.isInteger(value);
+  return typeof value === type;
+}
+
+function describe(value: unknown): string {
+  if (value === null) return 'null';
+  if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'a map';
+  // A long string in the wrong place may be a secret.
+  if (typeof value === 'string' && value.length > 8) return 'a string';
+  return `the ${typeof value} ${quote(value)}`;
+}
+
+function typeAdvice(value: unknown, type: string): string | undefined {
+  if (value === null) return 'give it a value, or remove it';
+  if (type === 'array') return 'start each item with "- "';
+  if (type === 'string' && typeof value === 'boolean') {
+    return 'put the value in quotes: kubectl reads a bare true, false, yes, no, on, off, y or n as a boolean';
+  }
+  if (type === 'string' && typeof value === 'number') return 'put the value in quotes: kubectl reads it as a number';
+  if (typeof value !== 'string' || type === 'object') return undefined;
+  return (type === 'boolean' ? /^(true|false)$/i : /^-?[\d.]+$/).test(value) ? 'remove the quotes' : undefined;
+}
+
+export function refuse(field: Field, message: string, fix: string): SchemaFault {
+  return { field, message, fix };
+}
+
+export function oneOf(field: Field, allowed: readonly string[]): SchemaFault[] {
+  if (allowed.includes(field.string ?? '')) return [];
+  const message = field.isSet ? `${quote(field.value)} is not allowed` : `${field.path.at(-1)} is missing`;
+  return [refuse(field, message, `use one of ${allowed.join(', ')}`)];
+}

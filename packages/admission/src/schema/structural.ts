@@ -1,0 +1,196 @@
+import { ApiCatalog, defaultTarget, didYouMean, type Field, isRecord, type JsonSchema } from '@keelson/kube';
+import { decodingFaults } from './built-in';
+import { celEngine, codeOf } from './cel';
+import { crdSchemaOf, RESOURCE_KEYS } from './crd-schema';
+import { checkUnknownFields, checkValue } from './custom-resource';
+import { oneOf, quote, refuse, type SchemaFault, Walk } from './faults';
+import { compilePattern } from './pattern';
+
+type Faults = Iterable<SchemaFault>;
+
+const TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
+const PRESERVE = 'x-kubernetes-preserve-unknown-fields';
+const EMBEDDED = 'x-kubernetes-embedded-resource';
+const INT_OR_STRING = 'x-kubernetes-int-or-string';
+const LIST_TYPE = 'x-kubernetes-list-type';
+const LIST_KEYS = 'x-kubernetes-list-map-keys';
+const MAP_TYPE = 'x-kubernetes-map-type';
+const RULES = 'x-kubernetes-validations';
+const UNSUPPORTED = [
+  '$ref',
+  'id',
+  'definitions',
+  'patternProperties',
+  'dependencies',
+  'additionalItems',
+  'uniqueItems',
+];
+const NOT_IN_BRANCHES = [
+  'type',
+  'description',
+  'title',
+  'default',
+  'nullable',
+  PRESERVE,
+  EMBEDDED,
+  LIST_TYPE,
+  MAP_TYPE,
+];
+const REASONS = ['FieldValueInvalid', 'FieldValueForbidden', 'FieldValueRequired', 'FieldValueDuplicate'];
+
+/** What keeps an `openAPIV3Schema` from being a structural schema that the server takes. */
+export function structuralFaults(root: Field): SchemaFault[] {
+  const faults = [...rootFaults(root)];
+  const visit = (node: Field, isResource: boolean): void => {
+    faults.push(...nodeFaults(node), ...listFaults(node), ...ruleFaults(node, isResource), ...defaultFaults(node));
+    if (isResource) faults.push(...resourceFaults(node));
+    const wrapped = [node.get('items'), node.get('additionalProperties')].filter(({ value }) => isRecord(value));
+    // The server decodes these two with a decoder of their own, which lets unknown keywords through.
+    for (const child of wrapped) faults.push(...decodingFaults(child, keywordSchema(), { isStrict: false }));
+    const properties = node.get('properties').entries();
+    for (const child of [...wrapped, ...properties.map(([, property]) => property)]) {
+      visit(child, child.get(EMBEDDED).boolean === true);
+    }
+  };
+  visit(root, true);
+  return faults;
+}
+
+function keywordSchema(): JsonSchema {
+  const crd = ApiCatalog.for(defaultTarget()).schemaOf('apiextensions.k8s.io/v1', 'CustomResourceDefinition');
+  const version = crd?.properties?.spec?.properties?.versions?.items;
+  return version?.properties?.schema?.properties?.openAPIV3Schema ?? {};
+}
+
+function isUsed({ value }: Field): boolean {
+  return isRecord(value) ? Object.keys(value).length > 0 : Boolean(value);
+}
+
+function* forbid(node: Field, keywords: readonly string[], where: string): Faults {
+  for (const keyword of keywords) {
+    const field = node.get(keyword);
+    if (isUsed(field)) yield refuse(field, `${keyword} is not allowed ${where}`, 'remove it');
+  }
+}
+
+function* rootFaults(root: Field): Faults {
+  if (root.get('type').string) yield* oneOf(root.get('type'), ['object']);
+  yield* forbid(root, ['nullable'], 'at the root');
+  const metadata = root.get('properties', 'metadata');
+  yield* forbid(metadata, ['required', 'default'], 'on metadata');
+  for (const [key, field] of metadata.get('properties').entries()) {
+    if (key === 'name' || key === 'generateName') continue;
+    yield refuse(field, `a schema cannot restrict metadata.${key}`, 'keep only name and generateName');
+  }
+}
+
+function* resourceFaults(node: Field): Faults {
+  yield* forbid(node, ['additionalProperties'], 'on a resource');
+  for (const key of RESOURCE_KEYS) {
+    const property = node.get('properties', key);
+    if (property.isSet) yield* oneOf(property.get('type'), [key === 'metadata' ? 'object' : 'string']);
+  }
+}
+
+function* nodeFaults(node: Field): Faults {
+  const [type, items, rest] = [node.get('type'), node.get('items'), node.get('additionalProperties')];
+  const preserves = node.get(PRESERVE).boolean;
+  const isIntOrString = node.get(INT_OR_STRING).boolean === true;
+  const hasProperties = isUsed(node.get('properties'));
+  if (node.get(EMBEDDED).boolean) {
+    yield* oneOf(type, ['object']);
+    if (!preserves && !hasProperties) yield refuse(node, 'the resource has no fields', `add properties or ${PRESERVE}`);
+  } else if (type.string || !(preserves || isIntOrString)) {
+    yield* oneOf(type, TYPES);
+  }
+  if (preserves === false) yield refuse(node.get(PRESERVE), `${PRESERVE} cannot be false`, 'remove it');
+  if (isIntOrString) yield* forbid(node, [PRESERVE, EMBEDDED], `with ${INT_OR_STRING}`);
+  if (Array.isArray(items.value) ? items.value.length > 0 : type.string === 'array' && !isRecord(items.value)) {
+    yield refuse(items, 'an array needs one schema for its items', 'set items to a schema');
+  }
+  if (hasProperties && rest.isSet && rest.value !== true) {
+    yield refuse(rest, 'a schema cannot have both properties and additionalProperties', 'remove one of them');
+  }
+  if (node.get(MAP_TYPE).isSet) {
+    yield* oneOf(node.get(MAP_TYPE), ['atomic', 'granular']);
+    yield* oneOf(type, ['object']);
+  }
+  yield* keywordFaults(node);
+}
+
+/** The checks that also hold below allOf, anyOf, oneOf and not. */
+function* keywordFaults(node: Field): Faults {
+  yield* forbid(node, UNSUPPORTED, 'in a CRD');
+  const pattern = node.get('pattern');
+  const matcher = pattern.string ? compilePattern(pattern.string) : undefined;
+  if (typeof matcher === 'string') {
+    yield refuse(pattern, matcher, "use Go's RE2 syntax, which has no lookaround and no backreferences");
+  }
+  const branches = ['allOf', 'anyOf', 'oneOf'].flatMap((key) => node.get(key).items());
+  for (const branch of [...branches, node.get('not')]) yield* branchFaults(branch);
+}
+
+function* branchFaults(branch: Field): Faults {
+  if (!branch.isSet) return;
+  // The pair of integer and string may state its types even without the extension.
+  const mayHaveType = branch.path.at(-2) === 'anyOf' && /^(integer|string)$/.test(branch.get('type').string ?? '');
+  yield* forbid(branch, NOT_IN_BRANCHES.slice(mayHaveType ? 1 : 0), 'below allOf, anyOf, oneOf or not');
+  yield* keywordFaults(branch);
+  for (const [, child] of branch.get('properties').entries()) yield* branchFaults(child);
+  yield* branchFaults(branch.get('items'));
+}
+
+function* listFaults(node: Field): Faults {
+  const [listType, keys, items] = [node.get(LIST_TYPE), node.get(LIST_KEYS), node.get('items')];
+  if (keys.items().length > 0) yield* oneOf(listType, ['map']);
+  else if (listType.isSet) yield* oneOf(listType, ['atomic', 'set', 'map']);
+  if (listType.isSet) yield* oneOf(node.get('type'), ['array']);
+  if (listType.string !== 'set' && listType.string !== 'map') return;
+  yield* forbid(items, ['nullable'], `in a list of type ${listType.string}`);
+  if (listType.string === 'set') {
+    if (items.get('type').string === 'object') yield* oneOf(items.get(MAP_TYPE), ['atomic']);
+    return;
+  }
+  yield* oneOf(items.get('type'), ['object']);
+  if (keys.items().length === 0) yield refuse(keys, 'a list of type map has no keys', `set ${LIST_KEYS}`);
+  for (const key of keys.items()) {
+    const name = key.string ?? '';
+    const property = items.get('properties', name);
+    if (!property.isSet || /^(object|array)$/.test(property.get('type').string ?? '')) {
+      yield refuse(key, `${quote(name)} is not a scalar property of the items`, 'name one that is');
+    } else if (!property.get('default').isSet && !items.get('required').strings().includes(name)) {
+      yield refuse(key, `the key ${quote(name)} may be absent`, 'make it required, or give it a default');
+    }
+    yield* forbid(property, ['nullable'], 'on the key of a list');
+  }
+}
+
+function* ruleFaults(node: Field, isResource: boolean): Faults {
+  for (const entry of node.get(RULES).items()) {
+    if (entry.get('reason').isSet) yield* oneOf(entry.get('reason'), REASONS);
+    const rule = entry.get('rule');
+    const text = rule.string ?? '';
+    const code = codeOf(text);
+    // Kubernetes has optional syntax and quoted names, which the parser lacks.
+    const error = /[.[{,]\s*\?|`/.test(code) ? undefined : celEngine().syntaxErrorOf(text);
+    if (error) yield refuse(rule, `the rule is not valid CEL: ${error}`, 'correct its syntax');
+    if (error || !isUsed(node.get('properties')) || node.get('additionalProperties').isSet) continue;
+    const properties = node.get('properties').entries();
+    const known = [...properties.flatMap(([key]) => celEngine().celNamesOf(key)), ...(isResource ? RESOURCE_KEYS : [])];
+    for (const [, name = ''] of code.matchAll(/(?<![\w.])self\.(\w+)\b(?!\s*\()/g)) {
+      if (known.includes(name) || /\(\s*self\s*,/.test(code)) continue;
+      const message = `the rule reads self.${name}, which the schema lacks${didYouMean(name, known)}`;
+      yield refuse(rule, message, 'correct the name, or add the property');
+    }
+  }
+}
+
+function defaultFaults(node: Field): SchemaFault[] {
+  const field = node.get('default');
+  const schema = field.isSet ? crdSchemaOf(node) : undefined;
+  if (!schema || node.path.includes('metadata') || node.path.includes('additionalProperties')) return [];
+  const walk = new Walk(field);
+  checkUnknownFields(walk, field.value, schema);
+  checkValue(walk, field.value, schema);
+  return walk.faults.map((fault) => ({ ...fault, message: `the default breaks its schema: ${fault.message}` }));
+}

@@ -1,0 +1,56 @@
+import { decodingFaults, type SchemaVerdict, validateCrd, validateCustomResource } from '@keelson/admission';
+import { type ApiCatalog, didYouMean, ensure, formatTarget, isCsv, type Manifest } from '@keelson/kube';
+
+const builtInKinds = new WeakMap<ApiCatalog, ReadonlyMap<string, readonly string[]>>();
+
+/** Judges an object by the schema of its kind, built in or custom. */
+export function shapeVerdict(manifest: Manifest, catalog: ApiCatalog): SchemaVerdict {
+  const { root, group, version, apiVersion, kind } = manifest;
+  const resource = catalog.kind(group, kind);
+  if (resource?.crd) return validateCustomResource(root, resource.crd);
+  const isOff = resource?.offByDefaultVersions?.includes(version);
+  if (!isOff && !resource?.versions.includes(version)) return unservedVerdict(manifest, catalog);
+
+  const schema = catalog.schemaOf(apiVersion, kind);
+  if (!schema) return unjudged(manifest, `the API catalog has no schema for ${kind} in ${apiVersion}`);
+  // OLM drops unknown fields, and a release newer than the catalog may know them.
+  const isStrict = !manifest.derivation && catalog.target.kubernetesMinor <= catalog.kubernetesMinor;
+  const faults = decodingFaults(root, schema, { isStrict });
+  if (kind === 'CustomResourceDefinition') return { faults: [...faults, ...validateCrd(manifest)], unchecked: [] };
+  const reason = `${kind} in ${apiVersion} is served only by a cluster that switches it on`;
+  return { faults, unchecked: isOff ? unjudged(manifest, reason).unchecked : [] };
+}
+
+function unjudged(manifest: Manifest, reason: string): SchemaVerdict {
+  return { faults: [], unchecked: [{ field: manifest.get('kind'), reason }] };
+}
+
+function kindsByGroup(catalog: ApiCatalog): ReadonlyMap<string, readonly string[]> {
+  return ensure(builtInKinds, catalog, () => {
+    const kinds = new Map<string, string[]>();
+    for (const { group, kind, crd } of catalog.resources) if (!crd) ensure(kinds, group, () => []).push(kind);
+    return kinds;
+  });
+}
+
+function unservedVerdict(manifest: Manifest, catalog: ApiCatalog): SchemaVerdict {
+  const { group, apiVersion, kind } = manifest;
+  const groups = kindsByGroup(catalog);
+  // The group of a CRD has a dot. OLM reads a CSV whatever its group.
+  if (isCsv(manifest) || (group.includes('.') && !groups.has(group))) {
+    return unjudged(manifest, `there is no schema for ${manifest.groupKind}; give its CRD in the input or with --crds`);
+  }
+  if (catalog.note) return unjudged(manifest, `${kind} in ${apiVersion} is unknown, but ${catalog.note}`);
+
+  const message = `${formatTarget(catalog.target)} does not serve ${kind} in ${apiVersion}`;
+  const home = catalog.kind(group, kind) ?? catalog.resources.find((resource) => resource.kind === kind);
+  const served = home?.versions.map((version) => (home.group ? `${home.group}/${version}` : version));
+  const fault = served?.length
+    ? { field: manifest.get('apiVersion'), message, fix: `use ${served.join(' or ')}` }
+    : {
+        field: manifest.get('kind'),
+        message: message + didYouMean(kind, groups.get(group) ?? []),
+        fix: 'correct kind or apiVersion',
+      };
+  return { faults: [fault], unchecked: [] };
+}
