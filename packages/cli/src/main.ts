@@ -1,12 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { addCheck } from './commands/check';
+import { addRules } from './commands/rules';
 import { addSynth } from './commands/synth';
 import { addWhy } from './commands/why';
 import { EXIT } from './exit';
 
 /** Each only declares its arguments. What it needs to run is imported when it runs. */
-const COMMANDS = [addSynth, addCheck, addWhy];
+const COMMANDS = [addSynth, addCheck, addWhy, addRules];
 
 async function main(): Promise<void> {
   const program = new Command('keelson')

@@ -1,5 +1,6 @@
 import type { GateFlags } from '@keelson/engine';
 import type { Command } from 'commander';
+import { version } from '../../../../package.json';
 import { action, type ExitCode } from '../exit';
 import { addVerdictOptions } from '../gate-options';
 import { configOption, examples, list, namespaceOption, nonEmpty, once, targetOption } from '../options';
@@ -20,7 +21,7 @@ export function addCheck(program: Command): void {
     .option('--pod-security <level[:v1.N]>', 'privileged, baseline or restricted; overrides namespace labels', once)
     .addOption(configOption())
     .option('--crds <path>', 'CRDs that are installed apart from the input; may be repeated', repeated)
-    .option('--format <name>', 'text (default) or json', once)
+    .option('--format <name>', 'text (default), full (text with no repeats folded), json, sarif, junit or github', once)
     .addHelpText(
       'after',
       examples(
@@ -44,7 +45,8 @@ async function runCheck(paths: string[], flags: CheckFlags): Promise<ExitCode> {
 
   const format = engine.formatterNamed(flags.format ?? 'text');
   const { gate, set, report } = await keepingStdoutClean(() => engine.checkPaths(builtInRules, paths, flags));
-  process.stdout.write(format(report, { colour: hasColour(process.stdout), textOf: set.textOf }));
+  const run = { rules: engine.listedRules(gate), failOn: gate.failOn, version };
+  process.stdout.write(format(report, { ...run, colour: hasColour(process.stdout), textOf: set.textOf }));
   printProblems(report.problems);
   return exitCodeOf(gate, [report]);
 }

@@ -83,7 +83,7 @@ async function printReports({ results, overall }: Synthesis): Promise<void> {
     if ([report.findings, report.unchecked, report.notes, report.problems].every((items) => items.length === 0))
       continue;
     printLines(process.stderr, [`${set.name}:`]);
-    process.stderr.write(FORMATTERS.text(report, { colour: hasColour(process.stderr), textOf: set.textOf }));
+    process.stderr.write(FORMATTERS.full(report, { colour: hasColour(process.stderr), textOf: set.textOf }));
     printProblems(report.problems);
   }
   printLines(process.stderr, linesOf(overall));

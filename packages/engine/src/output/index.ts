@@ -1,4 +1,5 @@
 export * from './formats';
+export * from './listed-rules';
 export * from './plan';
 export * from './rule-reference';
 export * from './shown-path';

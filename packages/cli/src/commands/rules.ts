@@ -1,0 +1,38 @@
+import type { RULE_FORMATTERS } from '@keelson/engine';
+import { type Command, Option } from 'commander';
+import { action, EXIT, type ExitCode } from '../exit';
+import { configOption, examples, nonEmpty } from '../options';
+
+interface RulesFlags {
+  readonly format: keyof typeof RULE_FORMATTERS;
+  readonly config?: string;
+}
+
+export function addRules(program: Command): void {
+  program
+    .command('rules')
+    .description('list the rules in force, or explain one')
+    .argument('[id-or-prefix]', 'a rule, or the start of some ids (default: all)', nonEmpty)
+    .addOption(new Option('--format <name>', 'how to print').choices(['text', 'json', 'markdown']).default('text'))
+    .addOption(configOption())
+    .addHelpText('after', examples('keelson rules rbac/', 'keelson rules rbac/unknown-role'))
+    .action(action(runRules));
+}
+
+async function runRules(wanted: string | undefined, { format, config }: RulesFlags): Promise<ExitCode> {
+  const engine = await import('@keelson/engine');
+  const { InputError } = await import('@keelson/kube');
+  const { builtInRules } = await import('@keelson/policy-all');
+  const { keepingStdoutClean } = await import('../print');
+
+  const gate = await keepingStdoutClean(() => engine.openGate(builtInRules, { config, baseline: false, crds: [] }));
+  if (wanted !== undefined && gate.severities.get(wanted) === 'off') {
+    const fix = 'switch it on, or run this outside the project to read about a built-in rule';
+    throw new InputError({ where: gate.project.where(['severities']), message: `${wanted} is off`, fix });
+  }
+  const listed = engine.listedRules(gate);
+  const exact = listed.filter(({ id }) => id === wanted);
+  const rules = exact.length > 0 ? exact : engine.selectRules(listed, wanted === undefined ? undefined : [wanted]);
+  process.stdout.write(engine.RULE_FORMATTERS[format](rules));
+  return EXIT.passed;
+}

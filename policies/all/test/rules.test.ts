@@ -1,0 +1,32 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { listedRules, RULE_FORMATTERS } from '@keelson/engine';
+import { builtInRules } from '@keelson/policy-all';
+
+const POLICIES = join(__dirname, '../..');
+const ids = builtInRules.map(({ id }) => id).sort();
+const listed = listedRules({ rules: builtInRules });
+
+test.each(builtInRules)('$id has a test, a description and an example', ({ id, description, example }) => {
+  const [policy = '', name] = id.split('/');
+  expect(readFileSync(join(POLICIES, policy, 'test', `${name}.test.ts`), 'utf8')).toContain(`/rules/${name}'`);
+  expect(description).toMatch(/\w/);
+  expect(example).toMatchObject({ bad: expect.stringContaining('kind'), good: expect.stringContaining('kind') });
+});
+
+test('each rule has its file, and each file is a built-in rule', () => {
+  const files = readdirSync(POLICIES).flatMap((policy) => {
+    const folder = join(POLICIES, policy, 'src/rules');
+    return existsSync(folder) ? readdirSync(folder).map((file) => `${policy}/${file.replace(/\.ts$/, '')}`) : [];
+  });
+  expect(files.sort()).toEqual(ids);
+});
+
+// Waivers and baselines name rules by id. Accept an added one with `jest -u`; never rename or drop a released one.
+test('the ids are the pinned ones', () => {
+  expect(listed.map(({ id }) => id).sort()).toMatchSnapshot();
+});
+
+test('docs/rules.md is what `npm run docs:rules` writes', () => {
+  expect(readFileSync(join(POLICIES, '../docs/rules.md'), 'utf8')).toBe(RULE_FORMATTERS.markdown(listed));
+});
