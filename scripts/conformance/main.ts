@@ -4,13 +4,17 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { didYouMean, ensure, InputError, messageOf } from '@keelson/kube';
+import { cases } from './cases';
 import { podSecurityFixtures } from './pod-security-fixtures';
+import { published } from './published';
 import { restrictedVerdicts } from './restricted-verdicts';
 import type { Suite, SuiteContext } from './suite';
 
 const SUITES = new Map<string, Suite>([
   ['pod-security-fixtures', podSecurityFixtures],
   ['restricted-verdicts', restrictedVerdicts],
+  ['cases', cases],
+  ['published', published],
 ]);
 
 const MISSES_SHOWN = 20;
@@ -59,8 +63,9 @@ function unpack(shared: string, archive: string, scratch: string): string {
 /** A suite that throws fails alone, so that the others still report. */
 async function run(name: string, suite: Suite, context: SuiteContext): Promise<boolean> {
   try {
-    const { passed, total, misses } = await suite(context);
+    const { passed, total, misses, note } = await suite(context);
     console.log(`${name}: ${passed} of ${total}`);
+    if (note !== undefined) console.log(`  ${note}`);
     for (const miss of misses.slice(0, MISSES_SHOWN)) console.log(`  ${miss}`);
     if (misses.length > MISSES_SHOWN) console.log(`  and ${misses.length - MISSES_SHOWN} more`);
     return total > 0 && passed === total && misses.length === 0;

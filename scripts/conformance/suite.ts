@@ -12,6 +12,8 @@ export interface SuiteResult {
   readonly passed: number;
   /** A line for each case that went wrong. */
   readonly misses: readonly string[];
+  /** What the suite left out, and why. */
+  readonly note?: string;
 }
 
 export type Suite = (context: SuiteContext) => Promise<SuiteResult>;

@@ -47,7 +47,11 @@ export function isBuiltInGroup(group: string, catalog: ApiCatalog): boolean {
 }
 
 /** The resource that `word` is most likely a slip for. */
-export function likelyResource(word: string, group: string, candidates: readonly ApiResource[]): ApiResource | undefined {
+export function likelyResource(
+  word: string,
+  group: string,
+  candidates: readonly ApiResource[],
+): ApiResource | undefined {
   const plural =
     candidates.find(({ kind }) => kind.toLowerCase() === word.toLowerCase())?.plural ??
     nearest(

@@ -13,7 +13,15 @@ export interface PlacedNeed extends AccessRequest {
 export function placeNeed(rbac: Rbac, account: AccountUsage, need: Need): PlacedNeed[] {
   const { verb, group, resource, name, url } = need;
   const places = placesOf(rbac, account, need);
-  return (places === 'cluster' ? [undefined] : places).map((namespace) => ({ verb, group, resource, name, url, namespace, need }));
+  return (places === 'cluster' ? [undefined] : places).map((namespace) => ({
+    verb,
+    group,
+    resource,
+    name,
+    url,
+    namespace,
+    need,
+  }));
 }
 
 /** The places where the account lacks a need. */

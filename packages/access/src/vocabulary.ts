@@ -1,5 +1,14 @@
 /** What a request to a resource can be. */
-export const RESOURCE_VERBS: readonly string[] = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete', 'deletecollection'];
+export const RESOURCE_VERBS: readonly string[] = [
+  'get',
+  'list',
+  'watch',
+  'create',
+  'update',
+  'patch',
+  'delete',
+  'deletecollection',
+];
 
 /** What a request to a non-resource URL can be: its HTTP method. */
 export const URL_VERBS: readonly string[] = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options'];
@@ -11,7 +20,10 @@ export const VIRTUAL_VERBS: readonly string[] = [
 ];
 
 const VIRTUAL_RESOURCES = new Map([
-  ['', /^(users|groups|nodes\/(metrics|stats|log|spec|configz|healthz|pods|checkpoint)|endpoints\/restricted|services\/externalips)$/],
+  [
+    '',
+    /^(users|groups|nodes\/(metrics|stats|log|spec|configz|healthz|pods|checkpoint)|endpoints\/restricted|services\/externalips)$/,
+  ],
   ['authentication.k8s.io', /^(users|groups|serviceaccounts|nodes|uids|userextras(\/.+)?)$/],
   ['certificates.k8s.io', /^(signers|certificatesigningrequests\/\w+(client|server))$/],
   ['discovery.k8s.io', /^endpointslices\/restricted$/],

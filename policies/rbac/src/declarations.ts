@@ -12,11 +12,14 @@ export function declaredNeeds(index: Index): Map<string, Need[]> {
 export function isJustified(index: Index, bindings: readonly Manifest[], requests: () => AccessRequest[]): boolean {
   if (index.settings.usage === undefined || bindings.length === 0) return false;
   return bindings.every((binding) =>
-    binding.get('subjects').items().every((subject) => {
-      const account = `${subject.get('namespace').string ?? binding.namespace}/${subject.get('name').string}`;
-      const needs = index.memo(declaredNeeds).get(account) ?? [];
-      const rules = rulesFor(needs.filter(({ use }) => use.why));
-      return requests().every((request) => rules.some((rule) => ruleCovers(rule, request)));
-    }),
+    binding
+      .get('subjects')
+      .items()
+      .every((subject) => {
+        const account = `${subject.get('namespace').string ?? binding.namespace}/${subject.get('name').string}`;
+        const needs = index.memo(declaredNeeds).get(account) ?? [];
+        const rules = rulesFor(needs.filter(({ use }) => use.why));
+        return requests().every((request) => rules.some((rule) => ruleCovers(rule, request)));
+      }),
   );
 }

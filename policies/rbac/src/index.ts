@@ -11,4 +11,16 @@ import { unusedPermission } from './rules/unused-permission';
 import { wildcard } from './rules/wildcard';
 import { wrongScope } from './rules/wrong-scope';
 
-export const rbacRules: Rule[] = [missingPermission, unusedPermission, unknownRole, unknownSubject, unknownResource, unknownVerb, wrongScope, namedCreate, noRollback, wildcard, escalationPath];
+export const rbacRules: Rule[] = [
+  missingPermission,
+  unusedPermission,
+  unknownRole,
+  unknownSubject,
+  unknownResource,
+  unknownVerb,
+  wrongScope,
+  namedCreate,
+  noRollback,
+  wildcard,
+  escalationPath,
+];

@@ -14,10 +14,16 @@ export function writtenRules(index: Index): WrittenRule[] {
   const firstPlaces = new Map<string, string | undefined>();
   // A CSV's permissions are written once, however many namespaces they are copied to.
   const isCopy = ({ derivation, name, namespace }: Manifest): boolean =>
-    derivation !== undefined && ensure(firstPlaces, `${derivation.from.namespace}/${name}`, () => namespace) !== namespace;
+    derivation !== undefined &&
+    ensure(firstPlaces, `${derivation.from.namespace}/${name}`, () => namespace) !== namespace;
   return roles
     .filter((role) => !isAggregated(role) && !isCopy(role))
-    .flatMap((role) => role.get('rules').items().map((field) => ({ ...readRule(field), role, field })));
+    .flatMap((role) =>
+      role
+        .get('rules')
+        .items()
+        .map((field) => ({ ...readRule(field), role, field })),
+    );
 }
 
 /** The input's bindings that hand out each role's rules, directly or through aggregation. For `index.memo`. */
@@ -33,5 +39,10 @@ export function bindingsByRole(index: Index): Map<Manifest, Manifest[]> {
 
 /** The entry of a rule's list that holds `value`. */
 export function entryOf(rule: Field, list: keyof PolicyRule, value: string): Field {
-  return rule.get(list).items().find((item) => item.string === value) ?? rule.get(list);
+  return (
+    rule
+      .get(list)
+      .items()
+      .find((item) => item.string === value) ?? rule.get(list)
+  );
 }

@@ -21,3 +21,31 @@ export function binding(kind: string, name: string, namespace?: string) {
     subjects: [{ kind: 'ServiceAccount', ...account.metadata }],
   };
 }
+
+export const ruleIn = (group: string, resource: string, ...verbs: string[]) => ({
+  ...rule(resource, ...verbs),
+  apiGroups: [group],
+});
+
+/** `account`, holding these rules in its namespace. */
+export const granted = (...rules: object[]) =>
+  documents(account, role('r', 'demo', ...rules), binding('Role', 'r', 'demo'));
+
+export const grantedEverywhere = (...rules: object[]) =>
+  documents(account, role('r', undefined, ...rules), binding('ClusterRole', 'r'));
+
+/** A CSV with one install mode, whose `permissions` give `account` these rules. */
+export function csv(mode: string, ...rules: object[]) {
+  return documents({
+    apiVersion: 'operators.coreos.com/v1alpha1',
+    kind: 'ClusterServiceVersion',
+    metadata: { name: 'app.v1', namespace: 'demo' },
+    spec: {
+      installModes: [{ type: mode, supported: true }],
+      install: { spec: { permissions: [{ serviceAccountName: 'app', rules }] } },
+    },
+  });
+}
+
+export const usageOf = (...uses: object[]) =>
+  JSON.stringify({ usage: 1, accounts: [{ serviceAccount: 'demo/app', uses }] });

@@ -14,16 +14,43 @@ interface Path {
   readonly despiteNames?: boolean;
 }
 
-const on = (group: string, resources: string[], verbs: string[]): AccessRequest[] => requestsOfRule({ apiGroups: [group], resources, verbs });
+const on = (group: string, resources: string[], verbs: string[]): AccessRequest[] =>
+  requestsOfRule({ apiGroups: [group], resources, verbs });
 
 const PATHS: readonly Path[] = [
-  { power: 'escalate roles', requests: on(RBAC_GROUP, ['roles', 'clusterroles'], ['escalate']), inNamespace: true, despiteNames: true },
+  {
+    power: 'escalate roles',
+    requests: on(RBAC_GROUP, ['roles', 'clusterroles'], ['escalate']),
+    inNamespace: true,
+    despiteNames: true,
+  },
   { power: 'bind any role', requests: on(RBAC_GROUP, ['roles', 'clusterroles'], ['bind']), inNamespace: true },
-  { power: 'impersonate any user or group', requests: on('', ['users', 'groups'], ['impersonate']), inNamespace: false },
-  { power: 'impersonate any ServiceAccount', requests: on('', ['serviceaccounts'], ['impersonate']), inNamespace: true },
-  { power: 'run commands in pods through nodes/proxy', requests: on('', ['nodes/proxy'], ['get', 'create']), inNamespace: false, despiteNames: true },
-  { power: 'create a token for any ServiceAccount', requests: on('', ['serviceaccounts/token'], ['create']), inNamespace: true },
-  { power: 'read every Secret in the cluster', requests: on('', ['secrets'], ['get', 'list', 'watch']), inNamespace: false },
+  {
+    power: 'impersonate any user or group',
+    requests: on('', ['users', 'groups'], ['impersonate']),
+    inNamespace: false,
+  },
+  {
+    power: 'impersonate any ServiceAccount',
+    requests: on('', ['serviceaccounts'], ['impersonate']),
+    inNamespace: true,
+  },
+  {
+    power: 'run commands in pods through nodes/proxy',
+    requests: on('', ['nodes/proxy'], ['get', 'create']),
+    inNamespace: false,
+    despiteNames: true,
+  },
+  {
+    power: 'create a token for any ServiceAccount',
+    requests: on('', ['serviceaccounts/token'], ['create']),
+    inNamespace: true,
+  },
+  {
+    power: 'read every Secret in the cluster',
+    requests: on('', ['secrets'], ['get', 'list', 'watch']),
+    inNamespace: false,
+  },
   { power: 'delete any namespace', requests: on('', ['namespaces'], ['delete']), inNamespace: false },
 ];
 
@@ -51,7 +78,12 @@ export const escalationPath = defineRule({
     for (const binding of bindingsOf(index)) {
       const role = index.rbac.roleOf(binding);
       if (role === undefined) continue;
-      const rules = ensure(builtInRules, role, () => index.rbac.rulesOf(role).filter(({ manifest }) => index.rbac.isBuiltIn(manifest)).map(readRule));
+      const rules = ensure(builtInRules, role, () =>
+        index.rbac
+          .rulesOf(role)
+          .filter(({ manifest }) => index.rbac.isBuiltIn(manifest))
+          .map(readRule),
+      );
       const powers = powersOf(index, rules, [binding]);
       if (!powers) continue;
       const fix = 'bind a role that has only what is needed';

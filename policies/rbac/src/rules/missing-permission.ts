@@ -19,7 +19,8 @@ import { boundRole } from '../examples';
 
 type Outcome = Violation<'missing' | 'absentAccount' | 'invalidUse'> | NotJudged;
 
-const example = (verbs: string): string => boundRole('Role', `apiGroups: [''], resources: [secrets], verbs: [${verbs}]`);
+const example = (verbs: string): string =>
+  boundRole('Role', `apiGroups: [''], resources: [secrets], verbs: [${verbs}]`);
 
 export const missingPermission = defineRule({
   id: 'rbac/missing-permission',

@@ -26,11 +26,18 @@ export const namedCreate = defineRule({
         const refused = requestsOfRule({ ...rule, verbs: ['create'] }).flatMap((request) => {
           const { resource } = request;
           if (resource === undefined || resource.includes('/')) return [];
-          const ways = [{ ...request, name: undefined }, { ...request, verb: 'patch' }];
+          const ways = [
+            { ...request, name: undefined },
+            { ...request, verb: 'patch' },
+          ];
           return ways.some((way) => rules.some((other) => ruleCovers(other, way))) ? [] : resource;
         });
         if (refused.length === 0) continue;
-        yield { at: entryOf(rule.field, 'verbs', 'create'), message: 'named', data: { resources: sortedUnique(refused).join(', ') } };
+        yield {
+          at: entryOf(rule.field, 'verbs', 'create'),
+          message: 'named',
+          data: { resources: sortedUnique(refused).join(', ') },
+        };
       }
     }
   },

@@ -5,7 +5,11 @@ import { boundRole } from '../examples';
 import { entryOf } from '../written-rules';
 
 const example = (verbs: string): string =>
-  boundRole('Role', `apiGroups: [example.com], resources: [reports], verbs: [${verbs}]`, 'apiGroups: [example.com], resources: [reports/status], verbs: [update]');
+  boundRole(
+    'Role',
+    `apiGroups: [example.com], resources: [reports], verbs: [${verbs}]`,
+    'apiGroups: [example.com], resources: [reports/status], verbs: [update]',
+  );
 
 export const noRollback = defineRule({
   id: 'rbac/no-rollback',
@@ -16,7 +20,9 @@ export const noRollback = defineRule({
     'Without delete, the half-made object stays. This is a guess from the shape of the role: for an account in the ' +
     'usage file, `rbac/missing-permission` judges instead.',
   remedy: 'grant delete if the code rolls back, or declare what the account does in a usage file',
-  messages: { noDelete: '{{account}} may create {{resource}} and write their status, but not delete one if that write fails' },
+  messages: {
+    noDelete: '{{account}} may create {{resource}} and write their status, but not delete one if that write fails',
+  },
   example: { bad: example('create'), good: example('create, delete') },
   *check(index) {
     for (const account of accountsOf(index)) {

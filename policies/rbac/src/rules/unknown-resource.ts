@@ -12,12 +12,15 @@ const EMPTY_GROUP = /^(extensions|core|v\d+|.*\/.*)$/;
 
 /** The Kubernetes 1.N that stopped serving each. */
 const REMOVED = new Map([
-  ...['daemonsets', 'deployments', 'replicasets', 'networkpolicies', 'podsecuritypolicies'].map((plural) => [`${plural}.extensions`, 16] as const),
+  ...['daemonsets', 'deployments', 'replicasets', 'networkpolicies', 'podsecuritypolicies'].map(
+    (plural) => [`${plural}.extensions`, 16] as const,
+  ),
   ['ingresses.extensions', 22],
   ['podsecuritypolicies.policy', 25],
 ]);
 
-const example = (group: string): string => boundRole('Role', `apiGroups: [${group}], resources: [deployments], verbs: [get]`);
+const example = (group: string): string =>
+  boundRole('Role', `apiGroups: [${group}], resources: [deployments], verbs: [get]`);
 
 export const unknownResource = defineRule({
   id: 'rbac/unknown-resource',
@@ -39,7 +42,9 @@ export const unknownResource = defineRule({
     for (const { field, apiGroups, resources } of index.memo(writtenRules)) {
       if (apiGroups.length === 0 || apiGroups.includes('*')) continue;
       for (const resource of resources) {
-        const verdict = ensure(verdicts, [resource, ...apiGroups].join(' '), () => judge(index.catalog, apiGroups, resource));
+        const verdict = ensure(verdicts, [resource, ...apiGroups].join(' '), () =>
+          judge(index.catalog, apiGroups, resource),
+        );
         if (verdict) yield { ...verdict, at: entryOf(field, 'resources', resource) };
       }
     }
@@ -52,7 +57,8 @@ function judge(catalog: ApiCatalog, groups: readonly string[], resource: string)
   const found = groups.flatMap((group) => catalog.resource(group, plural) ?? []);
   if (found.length > 0 && (subresource === undefined || subresource === 'finalizers')) return undefined;
   // An operator may ask about subresources of its own making.
-  if (found.some(({ crd, subresources }) => (crd && subresource !== '*') || subresources.has(subresource ?? ''))) return undefined;
+  if (found.some(({ crd, subresources }) => (crd && subresource !== '*') || subresources.has(subresource ?? '')))
+    return undefined;
 
   const open = groups.find((group) => !EMPTY_GROUP.test(group) && !isBuiltInGroup(group, catalog));
   if (open !== undefined && !(found.length > 0 && subresource === '*')) {
@@ -75,9 +81,18 @@ function absence(catalog: ApiCatalog, groups: readonly string[], plural: string)
     const minor = REMOVED.get(resource);
     if (minor === undefined) continue;
     if (minor > catalog.target.kubernetesMinor) return undefined;
-    return { message: 'removed', data: { resource, minor, hint: moved ? `; it is now in group "${moved.group}"` : '' } };
+    return {
+      message: 'removed',
+      data: { resource, minor, hint: moved ? `; it is now in group "${moved.group}"` : '' },
+    };
   }
-  const match = moved ?? likelyResource(plural, '', catalog.resources.filter(({ group }) => groups.includes(group)));
+  const match =
+    moved ??
+    likelyResource(
+      plural,
+      '',
+      catalog.resources.filter(({ group }) => groups.includes(group)),
+    );
   const data = {
     target: formatTarget(catalog.target),
     plural,

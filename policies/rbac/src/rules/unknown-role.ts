@@ -62,7 +62,9 @@ export const unknownRole = defineRule({
         at: nameField,
         message: 'unknown',
         data: { role, target: formatTarget(index.target), hint: match ? `; did you mean "${match}"?` : '' },
-        fix: isOpenShifts ? 'pass --target openshift@VERSION if this is for OpenShift' : match && `set roleRef.name to "${match}", or add the role to the input`,
+        fix: isOpenShifts
+          ? 'pass --target openshift@VERSION if this is for OpenShift'
+          : match && `set roleRef.name to "${match}", or add the role to the input`,
         // A bundle's operator, or one that it depends on, may create the role.
         severity: isOpenShifts || index.bundle ? 'warning' : 'error',
       };

@@ -24,7 +24,10 @@ export const unknownSubject = defineRule({
     unknown: 'ServiceAccount {{account}} is not in the input{{hint}}',
     noNamespace: 'ServiceAccount "{{name}}" has no namespace, which the API server requires in a ClusterRoleBinding',
   },
-  example: { bad: GOOD.replace('kind: ServiceAccount, name: manager', 'kind: ServiceAccount, name: manger'), good: GOOD },
+  example: {
+    bad: GOOD.replace('kind: ServiceAccount, name: manager', 'kind: ServiceAccount, name: manger'),
+    good: GOOD,
+  },
   *check(index) {
     for (const binding of bindingsOf(index)) {
       if (binding.derivation) continue;
@@ -42,7 +45,13 @@ function* judge(index: Index, subject: Field): Iterable<Outcome> {
   if (namespace === undefined) {
     // Tools that install bundles differ in whether they fill it in.
     const severity = index.bundle ? 'warning' : 'error';
-    yield { at: subject.get('namespace'), message: 'noNamespace', data: { name }, severity, fix: "set the subject's namespace" };
+    yield {
+      at: subject.get('namespace'),
+      message: 'noNamespace',
+      data: { name },
+      severity,
+      fix: "set the subject's namespace",
+    };
     return;
   }
   const account = formatAccount({ namespace, name });
@@ -52,6 +61,13 @@ function* judge(index: Index, subject: Field): Iterable<Outcome> {
   if (namesake && index.bundle) return;
 
   const at = subject.get('name');
+  if (namesake?.namespace === 'default' && !namesake.get('metadata', 'namespace').isSet) {
+    yield {
+      at,
+      unchecked: `ServiceAccount "${name}" names no namespace; pass --namespace ${namespace} if it goes there`,
+    };
+    return;
+  }
   const neighbours = byNamespace.get(namespace) ?? [];
   const isOurs = !SYSTEM_NAMESPACE.test(namespace) && (neighbours.length > 0 || index.find('Namespace', namespace));
   if (!namesake && !isOurs) {
@@ -59,7 +75,9 @@ function* judge(index: Index, subject: Field): Iterable<Outcome> {
     return;
   }
   const candidates = neighbours.slice(0, MOST_CANDIDATES).map((other) => other.name);
-  const hint = namesake ? `; there is one of that name in namespace ${namesake.namespace}` : didYouMean(name, candidates);
+  const hint = namesake
+    ? `; there is one of that name in namespace ${namesake.namespace}`
+    : didYouMean(name, candidates);
   yield { at, message: 'unknown', data: { account, hint } };
 }
 

@@ -6,7 +6,10 @@ import { entryOf, writtenRules } from '../written-rules';
 
 /** Such as `impersonate:user-info` and `associated-node:update`. */
 const QUALIFIED_VERB = /^(impersonate(-on)?|(associated|arbitrary)-node):/;
-const METHODS = new Map([['post', 'create'], ['put', 'update']]);
+const METHODS = new Map([
+  ['post', 'create'],
+  ['put', 'update'],
+]);
 
 const example = (verb: string): string => boundRole('Role', `apiGroups: [''], resources: [pods], verbs: [${verb}]`);
 
@@ -28,14 +31,20 @@ export const unknownVerb = defineRule({
         if (verb === '*' || usual.includes(verb)) continue;
         if (!isForUrls && (VIRTUAL_VERBS.includes(verb) || QUALIFIED_VERB.test(verb))) continue;
         const at = entryOf(field, 'verbs', verb);
-        const match = isForUrls ? nearest(verb, usual) : (METHODS.get(verb) ?? nearest(verb, [...usual, ...VIRTUAL_VERBS]));
+        const match = isForUrls
+          ? nearest(verb, usual)
+          : (METHODS.get(verb) ?? nearest(verb, [...usual, ...VIRTUAL_VERBS]));
         // Most short words are two edits from some verb.
         const isSlip = match !== undefined && (METHODS.has(verb) || match[0] === verb[0]?.toLowerCase());
         if (!isForUrls && !isSlip && !apiGroups.every((group) => isBuiltInGroup(group, index.catalog))) {
           yield { at, unchecked: `"${verb}" is no verb of Kubernetes, but an extension may ask about it` };
           continue;
         }
-        const data = { verb, target: isForUrls ? 'a URL' : 'a resource', hint: isSlip ? `; did you mean "${match}"?` : '' };
+        const data = {
+          verb,
+          target: isForUrls ? 'a URL' : 'a resource',
+          hint: isSlip ? `; did you mean "${match}"?` : '',
+        };
         yield { at, message: 'unknown', data, fix: `remove it, or use one of ${usual.join(', ')}` };
       }
     }

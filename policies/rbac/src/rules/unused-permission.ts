@@ -1,10 +1,24 @@
-import { type AccessRequest, type AccountUsage, formatAccount, formatRequestResource, type Grant, holdsFor, type Need, placeNeed, problemsWithUse, requestsOfRule, ruleCovers, ruleOf } from '@keelson/access';
+import {
+  type AccessRequest,
+  type AccountUsage,
+  formatAccount,
+  formatRequestResource,
+  type Grant,
+  holdsFor,
+  type Need,
+  placeNeed,
+  problemsWithUse,
+  requestsOfRule,
+  ruleCovers,
+  ruleOf,
+} from '@keelson/access';
 import { defineRule, type Index, type Violation } from '@keelson/engine';
 import { groupBy, sortedUnique } from '@keelson/kube';
 import { declaredNeeds } from '../declarations';
 import { boundRole } from '../examples';
 
-const example = (verbs: string): string => boundRole('Role', `apiGroups: [''], resources: [secrets], verbs: [${verbs}]`);
+const example = (verbs: string): string =>
+  boundRole('Role', `apiGroups: [''], resources: [secrets], verbs: [${verbs}]`);
 
 export const unusedPermission = defineRule({
   id: 'rbac/unused-permission',
@@ -50,7 +64,10 @@ function* excessOf(index: Index, account: AccountUsage, passedOn: readonly Need[
   const placed = needsOfAccount(index, account).flatMap((need) => placeNeed(index.rbac, account, need));
   const grants = index.rbac
     .grantsOf(account)
-    .filter(({ subject, role, rule }) => subject.kind !== 'Group' && ![role, rule.manifest].some((one) => index.rbac.isBuiltIn(one)));
+    .filter(
+      ({ subject, role, rule }) =>
+        subject.kind !== 'Group' && ![role, rule.manifest].some((one) => index.rbac.isBuiltIn(one)),
+    );
   // A rule that is bound in several places is in use if any of them needs it.
   for (const alike of groupBy<Grant, unknown>(grants, ({ rule }) => rule.value).values()) {
     const [first] = alike;
@@ -68,7 +85,8 @@ function overlap(a: AccessRequest, b: AccessRequest): boolean {
 }
 
 function describe(requests: readonly AccessRequest[]): string {
-  const targetOf = (one: AccessRequest): string => one.url ?? `${formatRequestResource(one)}${one.name ? ` "${one.name}"` : ''}`;
+  const targetOf = (one: AccessRequest): string =>
+    one.url ?? `${formatRequestResource(one)}${one.name ? ` "${one.name}"` : ''}`;
   return [...groupBy(requests, targetOf)]
     .map(([target, alike]) => `${sortedUnique(alike.map(({ verb }) => verb)).join(', ')} ${target}`)
     .join('; ');

@@ -39,7 +39,13 @@ export const wrongScope = defineRule({
       }
       for (const resource of rule.resources) {
         const verbs = deadVerbs(index, rule, resource).join(', ');
-        if (verbs) yield { at: entryOf(field, 'resources', resource), message: 'resource', data: { resource, holder, verbs }, fix };
+        if (verbs)
+          yield {
+            at: entryOf(field, 'resources', resource),
+            message: 'resource',
+            data: { resource, holder, verbs },
+            fix,
+          };
       }
     }
   },

@@ -1,4 +1,4 @@
-import { type ApiCatalog, Field, type Manifest } from '@keelson/kube';
+import { type ApiCatalog, Field, isCsv, type Manifest } from '@keelson/kube';
 import { all, type Check, each, fields, isBlank, mapOf, orBlank, present, required, text } from './check';
 import {
   dnsLabel,
@@ -88,7 +88,9 @@ export function metadataCheck(manifest: Manifest, catalog: ApiCatalog): Check {
   return (metadata, context) => {
     common(metadata, context);
     if (STRICT_FINALIZERS.has(group)) prefixedFinalizers(metadata.get('finalizers'), context);
-    if (manifest.namespace !== undefined) orBlank(dnsLabel)(metadata.get('namespace'), context);
+    // OLM replaces the namespace of a CSV, so bundles hold placeholders there.
+    const isPlacedByOlm = isCsv(manifest.derivation?.from ?? manifest);
+    if (manifest.namespace !== undefined && !isPlacedByOlm) orBlank(dnsLabel)(metadata.get('namespace'), context);
     // OLM names the roles and bindings of a CSV, and a review is never stored.
     if ((manifest.derivation && group === RBAC) || kind.endsWith('Review')) return;
 

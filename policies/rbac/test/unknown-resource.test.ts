@@ -1,0 +1,71 @@
+import { testRule } from '@keelson/engine';
+import { unknownResource } from '../src/rules/unknown-resource';
+import { documents, granted, role, rule, ruleIn } from './manifests';
+
+testRule(unknownResource, {
+  valid: [
+    {
+      name: 'a resource in one of its groups',
+      yaml: granted({ apiGroups: ['extensions', 'apps'], resources: ['deployments'], verbs: ['get'] }),
+      unchecked: 0,
+    },
+    {
+      name: 'resources that only authorizers ask about',
+      yaml: granted(
+        ...['users', 'groups', 'nodes/metrics', 'pods/finalizers', '*/scale'].map((name) => rule(name, 'get')),
+        ruleIn('certificates.k8s.io', 'signers', 'sign'),
+      ),
+      unchecked: 0,
+    },
+    {
+      name: 'a resource that is off by default',
+      yaml: granted(ruleIn('internal.apiserver.k8s.io', 'storageversions', 'get')),
+      unchecked: 0,
+    },
+    {
+      name: 'a resource before its removal',
+      yaml: granted(ruleIn('policy', 'podsecuritypolicies', 'use')),
+      target: 'kubernetes@1.24',
+    },
+    {
+      name: 'an unknown group, as unchecked',
+      yaml: granted({ apiGroups: ['', 'example.com'], resources: ['vms'], verbs: ['get'] }),
+      unchecked: 1,
+    },
+    {
+      name: 'a group known in part, as unchecked',
+      yaml: documents(
+        {
+          apiVersion: 'apiextensions.k8s.io/v1',
+          kind: 'CustomResourceDefinition',
+          metadata: { name: 'vms.example.com' },
+          spec: { group: 'example.com', names: { plural: 'vms', kind: 'Vm' } },
+        },
+        role('r', 'demo', ruleIn('example.com', 'disks', 'get'), ruleIn('example.com', 'vms', 'get')),
+      ),
+      unchecked: 1,
+    },
+  ],
+  invalid: [
+    {
+      name: 'a singular',
+      yaml: granted(rule('pod', 'get')),
+      expect: [{ message: 'unknown', path: 'rules[0].resources[0]', mentions: ['"pods"'] }],
+    },
+    {
+      name: 'a removed resource',
+      yaml: granted(ruleIn('extensions', 'ingresses', 'get')),
+      expect: [{ message: 'removed', mentions: ['1.22', 'networking.k8s.io'] }],
+    },
+    {
+      name: 'a misspelt subresource',
+      yaml: granted(rule('pods/logs', 'get')),
+      expect: [{ message: 'subresource', mentions: ['"log"'] }],
+    },
+    {
+      name: 'a star after the slash',
+      yaml: granted(rule('pods/*', 'get')),
+      expect: [{ message: 'subresource', mentions: ['no wildcard'] }],
+    },
+  ],
+});

@@ -1,0 +1,33 @@
+// The errors that published manifests really have. A model read each against its manifest; no person has.
+
+/** Pod Security is left out: the API server's recorded verdicts judge it. */
+export const REVIEWED_POLICIES: readonly string[] = ['rbac/', 'schema/'];
+
+/** The file of each bundle that is not valid YAML. */
+export const BROKEN_FILES: Readonly<Record<string, string>> = { 'eventing-kogito': 'dependencies.yaml' };
+
+interface ReviewedError {
+  readonly rule: string;
+  /** Why the error is true. */
+  readonly reason: string;
+  /** How often each bundle or install raises it. */
+  readonly counts: Readonly<Record<string, number>>;
+}
+
+export const REVIEWED_ERRORS: readonly ReviewedError[] = [
+  {
+    rule: 'rbac/unknown-role',
+    reason: "the agent's RoleBinding refers to a Role, and the bundle ships that name as a ClusterRole",
+    counts: { 'bpfd-operator': 1, 'bpfman-operator': 1 },
+  },
+  {
+    rule: 'schema/invalid',
+    reason: 'an example among the manifests lacks spec.name, which its CRD requires',
+    counts: { 'ack-ecs-controller': 1, 'ack-secretsmanager-controller': 1 },
+  },
+  {
+    rule: 'schema/invalid',
+    reason: 'a v1 CRD has the spec.version of v1beta1, which strict validation refuses',
+    counts: { openebs: 1 },
+  },
+];
