@@ -48,7 +48,9 @@ describe('the configuration', () => {
   test('settings are defaults for flags', () => {
     box.write({ 'in/a.yaml': pod('c') });
     configure('namespace: shop\npodSecurity: restricted\npolicies: [pod-security]');
-    expect(check().findings[0]).toMatchObject({ severity: 'error', object: { namespace: 'shop' } });
+    expect(check('--only pod-security/seccomp').findings).toMatchObject([
+      { severity: 'error', object: { namespace: 'shop' } },
+    ]);
     expect(check('--namespace other').findings[0].object.namespace).toBe('other');
     expect(check('--pod-security baseline').findings).toEqual([]);
   });

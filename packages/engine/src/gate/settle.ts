@@ -95,17 +95,14 @@ function applyBaseline<T extends Checked>(
   } else if (gate.writesBaseline) notes.push(`${file} was not written, since the check is incomplete`);
 
   let spare = entries.filter(({ variant }) => !variants.has(variant));
-  let held = 0;
   const results = checked.map((item) => {
     const { findings } = item.report;
     const own = entries.filter(({ variant }) => variant === item.variant);
     const comparison = compareWithBaseline(findings, own);
     const baselined = findings.length - comparison.fresh.length;
     spare = spare.concat(comparison.spare);
-    held += baselined;
     return { ...item, report: withFindings(item.report, comparison.fresh, { baselined }) };
   });
-  if (held > 0 && !gate.writesBaseline) notes.push(`${file} holds ${counted(held, 'known finding')}, not shown`);
   const needless = isSound ? spare.filter(isCovered) : [];
   if (needless.length > 0) notes.push(describeNeedless(file, needless));
   return { results, notes };
