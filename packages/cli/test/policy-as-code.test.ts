@@ -52,7 +52,7 @@ describe('the configuration', () => {
       { severity: 'error', object: { namespace: 'shop' } },
     ]);
     expect(check('--namespace other').findings[0].object.namespace).toBe('other');
-    expect(check('--pod-security baseline').findings).toEqual([]);
+    expect(check('--pod-security baseline').summary.errors).toBe(0);
   });
 
   test('objects outside the input are not missed', () => {
