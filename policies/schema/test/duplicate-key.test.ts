@@ -17,7 +17,7 @@ testRule(duplicateKey, {
     {
       name: 'a repeat in an item of a List',
       yaml: '{"apiVersion":"v1","kind":"List","items":[{"apiVersion":"v1","kind":"Secret","type":"a","type":"b"}]}',
-      expect: [{ message: 'repeated', path: 'type' }],
+      expect: [{ message: 'repeated', path: 'type', mentions: ['at column'] }],
     },
     { name: 'a lost separator', yaml: `${HEAD}kind: Secret`, expect: [{ message: 'repeated', mentions: ['"---"'] }] },
   ],

@@ -9,14 +9,16 @@ const reading = (key: string): string =>
   pod(`containers: [{ env: [{ name: A, valueFrom: { configMapKeyRef: { name: settings, key: ${key} } } }] }]`);
 const settings = (rest: string, metadata = ''): string =>
   object('v1', 'ConfigMap', `name: settings, ${metadata}`, rest);
-const csv = (secret: string): string =>
+const csv = (secret: string, mountPath = '/tls'): string =>
   object(
     'operators.coreos.com/v1alpha1',
     'ClusterServiceVersion',
     'name: op, namespace: placeholder',
     `spec:
   webhookdefinitions: [{ deploymentName: op }]
-  install: { spec: { deployments: [{ name: op, spec: { template: { spec: { volumes: [{ secret: { secretName: ${secret} } }] } } } }] } }`,
+  install: { spec: { deployments: [{ name: op, spec: { template: { spec: {
+    containers: [{ volumeMounts: [{ name: cert, mountPath: ${mountPath} }] }],
+    volumes: [{ name: cert, secret: { secretName: ${secret} } }] } } } }] } }`,
   );
 
 const MAKERS = {
@@ -71,6 +73,7 @@ testRule(missingReference, {
       yaml: csv('tls') + MAKERS['a Secret with stringData'],
     },
     { name: "OLM's serving certificate", yaml: csv('op-service-cert') },
+    { name: 'a volume that OLM mounts over', yaml: csv('tls', '/tmp/k8s-webhook-server/serving-certs') },
   ],
   invalid: [
     {

@@ -1,4 +1,5 @@
 import { defineRule, type Violation } from '@keelson/engine';
+import type { Position } from '@keelson/kube';
 
 const example = (second: string): string => `apiVersion: v1
 kind: ConfigMap
@@ -23,10 +24,12 @@ export const duplicateKey = defineRule({
       const { file } = manifest.source;
       for (const { path, first, second } of index.duplicateKeysOf(manifest)) {
         const isIdentity = path.length === 1 && (path[0] === 'kind' || path[0] === 'apiVersion');
+        const shown = ({ line, column }: Position): string =>
+          first.line === second.line ? `column ${column}` : `line ${line}`;
         yield {
           at: manifest.get(...path),
           message: 'repeated',
-          data: { key: path.at(-1), first: `line ${first.line}`, second: `line ${second.line}` },
+          data: { key: path.at(-1), first: shown(first), second: shown(second) },
           fix: isIdentity ? 'put "---" between the two objects, or remove one of the keys' : undefined,
           related: { file, ...first },
         };

@@ -1,6 +1,6 @@
 import { defineRule, type Index, type NotJudged, type Violation } from '@keelson/engine';
 import { didYouMean, type Manifest, type Pod, type PodReference, referencesOf } from '@keelson/kube';
-import { isFilledIn, secretsMadeIndirectly } from '../made-indirectly';
+import { isFilledIn, isOlmCertificate, secretsMadeIndirectly } from '../made-indirectly';
 
 type Result = Violation<'missing' | 'pullSecret' | 'missingKey'> | NotJudged;
 
@@ -78,7 +78,7 @@ function* judge(index: Index, pod: Pod, { groupKind, name, key, field }: PodRefe
     }
   } else if (
     !namespaces.some((namespace) => index.exists(groupKind, name, namespace)) &&
-    !isOlmCertificate(pod, name)
+    !isOlmCertificate(pod, field)
   ) {
     const message = field.path.includes('imagePullSecrets') ? 'pullSecret' : 'missing';
     yield { at: field, message, data: { kind: groupKind, name, namespace: pod.namespace } };
@@ -94,13 +94,4 @@ function keysOf(object: Manifest): string[] {
 /** OLM installs a CSV and the objects beside it into one namespace, whichever ones they name. */
 function namespacesOf(index: Index): ReadonlySet<string | undefined> {
   return new Set(index.manifests.map(({ namespace }) => namespace));
-}
-
-/** OLM makes a serving certificate for each deployment of a CSV that serves a webhook or an API. */
-function isOlmCertificate({ workload }: Pod, name: string): boolean {
-  const csv = workload.derivation?.from;
-  if (csv === undefined || name !== `${workload.name.replaceAll('.', '-')}-service-cert`) return false;
-  return [csv.get('spec', 'webhookdefinitions'), csv.get('spec', 'apiservicedefinitions', 'owned')]
-    .flatMap((list) => list.items())
-    .some((served) => served.get('deploymentName').string === workload.name);
 }
