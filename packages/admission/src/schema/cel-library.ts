@@ -6,6 +6,7 @@ import {
   celMethod,
   CelScalar,
   type CelValue,
+  isCelList,
   listType,
   parse,
   plan,
@@ -43,8 +44,8 @@ const add = operator('+');
 
 const includesAll = (list: CelList, wanted: CelList): boolean => [...wanted].every((item) => isIn(item, list));
 const equivalent = (a: CelList, b: CelList): boolean => includesAll(a, b) && includesAll(b, a);
-const listsEqual = (a: CelList, b: CelList): boolean =>
-  unorderedLists.has(a) ? a.size === b.size && equivalent(a, b) : equals(a, b);
+const areEqual = (a: CelValue, b: CelValue): boolean =>
+  isCelList(a) && isCelList(b) && unorderedLists.has(a) ? a.size === b.size && equivalent(a, b) : equals(a, b);
 
 function findAll(text: string, pattern: string): string[] {
   const matcher = matcherOf(pattern).matcher(text);
@@ -55,8 +56,8 @@ function findAll(text: string, pattern: string): string[] {
 
 /** The parts of Kubernetes' CEL libraries that need no type of their own. A rule that calls another goes unchecked. */
 export const kubernetesFunctions: readonly CelFunc[] = [
-  celFunc('_==_', [LIST, LIST], BOOL, listsEqual),
-  celFunc('_!=_', [LIST, LIST], BOOL, (a, b) => !listsEqual(a, b)),
+  celFunc('_==_', [DYN, DYN], BOOL, areEqual),
+  celFunc('_!=_', [DYN, DYN], BOOL, (a, b) => !areEqual(a, b)),
   celFunc('isIP', [STRING], BOOL, (text) => ipFamily(text) !== 0 && !/%|^::ffff:[\d.]+$/i.test(text)),
   celFunc('isCIDR', [STRING], BOOL, (text) => isCidr(text)),
   celFunc('isURL', [STRING], BOOL, isUri),
