@@ -1,5 +1,35 @@
-import { all, type Check, choice, each, exactlyOne, fields, forbidden, isBlank, nonNegative, oneOf, orBlank, present, refuse, required, since, text, unique, when, between } from './check';
-import { dataKey, dnsLabel, isQualifiedName, portName, portNumber, portNumberOrName, PROTOCOLS, relativePath, subdomain } from './formats';
+import {
+  all,
+  type Check,
+  choice,
+  each,
+  exactlyOne,
+  fields,
+  forbidden,
+  isBlank,
+  nonNegative,
+  oneOf,
+  orBlank,
+  present,
+  refuse,
+  required,
+  since,
+  text,
+  unique,
+  when,
+  between,
+} from './check';
+import {
+  dataKey,
+  dnsLabel,
+  isQualifiedName,
+  portName,
+  portNumber,
+  portNumberOrName,
+  PROTOCOLS,
+  relativePath,
+  subdomain,
+} from './formats';
 import { containerResources } from './resources';
 import { containerSecurityContext } from './security-context';
 
@@ -51,7 +81,12 @@ const envVar = fields(
       exactlyOne('fieldRef', 'resourceFieldRef', 'configMapKeyRef', 'secretKeyRef', 'fileKeyRef'),
     ),
   },
-  refuse('valueFrom', (it) => it.get('value').string && it.get('valueFrom').isSet, 'cannot be set together with value', 'keep one of the two'),
+  refuse(
+    'valueFrom',
+    (it) => it.get('value').string && it.get('valueFrom').isSet,
+    'cannot be set together with value',
+    'keep one of the two',
+  ),
 );
 
 // The server checks these names as prefixes, which may end in a dash.
@@ -104,7 +139,12 @@ const mount = fields(
     subPathExpr: relativePath,
     mountPropagation: oneOf('None', 'HostToContainer', 'Bidirectional'),
   },
-  refuse('subPathExpr', (it) => it.get('subPath').string && it.get('subPathExpr').string, 'cannot be set together with subPath', 'keep one of the two'),
+  refuse(
+    'subPathExpr',
+    (it) => it.get('subPath').string && it.get('subPathExpr').string,
+    'cannot be set together with subPath',
+    'keep one of the two',
+  ),
 );
 
 const bidirectionalNeedsPrivilege: Check = (container, context) => {
@@ -143,9 +183,20 @@ const sidecarOnly = forbidden('in an init container without restartPolicy: Alway
 
 export const initContainer = all(
   container,
-  since(29, fields({ restartPolicy: (policy, context) => (context.minor < 35 ? oneOf('Always') : oneOf('Always', 'OnFailure', 'Never'))(policy, context) })),
+  since(
+    29,
+    fields({
+      restartPolicy: (policy, context) =>
+        (context.minor < 35 ? oneOf('Always') : oneOf('Always', 'OnFailure', 'Never'))(policy, context),
+    }),
+  ),
   when(
     (it) => isBlank(it.get('restartPolicy')),
-    fields({ lifecycle: sidecarOnly, livenessProbe: sidecarOnly, readinessProbe: sidecarOnly, startupProbe: sidecarOnly }),
+    fields({
+      lifecycle: sidecarOnly,
+      livenessProbe: sidecarOnly,
+      readinessProbe: sidecarOnly,
+      startupProbe: sidecarOnly,
+    }),
   ),
 );

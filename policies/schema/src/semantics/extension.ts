@@ -1,10 +1,28 @@
-import { all, always, between, type Check, each, exactlyOne, fields, oneOf, orBlank, present, quote, refuse, required, text, unique, when } from './check';
+import {
+  all,
+  always,
+  between,
+  type Check,
+  each,
+  exactlyOne,
+  fields,
+  oneOf,
+  orBlank,
+  present,
+  quote,
+  refuse,
+  required,
+  text,
+  unique,
+  when,
+} from './check';
 import { isSubdomain, letterFirstLabel, portNumber, qualifiedName, subdomain } from './formats';
 import { labelSelector } from './selectors';
 import { withSpec } from './workloads';
 
 const loneWildcard: Check = (list, context) => {
-  if (list.items().length > 1 && list.strings().includes('*')) context.report(list, 'has "*" together with other items', 'keep "*" alone, or remove it');
+  if (list.items().length > 1 && list.strings().includes('*'))
+    context.report(list, 'has "*" together with other items', 'keep "*" alone, or remove it');
 };
 
 const rule = fields({
@@ -20,11 +38,26 @@ const servicePath = text(
   'a webhook path',
   'start it with "/", and use only a-z, 0-9, "-" and "." in each segment',
 );
-const url = text((value) => /^https:\/\/[^/?#@\s]+(\/[^?#]*)?\??#?$/i.test(value), 'a webhook URL', 'use https, with no user, query or fragment');
+const url = text(
+  (value) => /^https:\/\/[^/?#@\s]+(\/[^?#]*)?\??#?$/i.test(value),
+  'a webhook URL',
+  'use https, with no user, query or fragment',
+);
 
 const webhook = fields({
-  name: required(text((name) => isSubdomain(name.replace(/\.$/, '')) && name.replace(/\.$/, '').split('.').length > 2, 'a domain with three parts or more', 'write it like check.example.com')),
-  clientConfig: always(fields({ url, service: fields({ name: present, namespace: present, port: portNumber, path: orBlank(servicePath) }) }, exactlyOne('url', 'service'))),
+  name: required(
+    text(
+      (name) => isSubdomain(name.replace(/\.$/, '')) && name.replace(/\.$/, '').split('.').length > 2,
+      'a domain with three parts or more',
+      'write it like check.example.com',
+    ),
+  ),
+  clientConfig: always(
+    fields(
+      { url, service: fields({ name: present, namespace: present, port: portNumber, path: orBlank(servicePath) }) },
+      exactlyOne('url', 'service'),
+    ),
+  ),
   rules: each(rule),
   sideEffects: required(oneOf('None', 'NoneOnDryRun')),
   failurePolicy: oneOf('Ignore', 'Fail'),
@@ -56,11 +89,20 @@ export const apiService = withSpec(
     const version = spec.get('version').string;
     const wanted = `${version}.${spec.get('group').string ?? ''}`;
     if (version && spec.manifest.name !== wanted) {
-      context.report(spec.manifest.get('metadata', 'name'), `must be ${quote(wanted)}, the version and the group`, 'rename it');
+      context.report(
+        spec.manifest.get('metadata', 'name'),
+        `must be ${quote(wanted)}, the version and the group`,
+        'rename it',
+      );
     }
   },
   when(
     (it) => it.get('insecureSkipTLSVerify').boolean,
-    refuse('insecureSkipTLSVerify', (it) => it.get('caBundle').string || !it.get('service').isSet, 'can be true only with a service and no caBundle', 'remove it'),
+    refuse(
+      'insecureSkipTLSVerify',
+      (it) => it.get('caBundle').string || !it.get('service').isSet,
+      'can be true only with a service and no caBundle',
+      'remove it',
+    ),
   ),
 );

@@ -1,4 +1,20 @@
-import { all, always, type Check, choice, each, exactlyOne, fields, forbidden, nonNegative, oneOf, present, refuse, required, text, when } from './check';
+import {
+  all,
+  always,
+  type Check,
+  choice,
+  each,
+  exactlyOne,
+  fields,
+  forbidden,
+  nonNegative,
+  oneOf,
+  present,
+  refuse,
+  required,
+  text,
+  when,
+} from './check';
 import { podTemplate } from './pod-spec';
 import { labelSelector, selectsTemplate } from './selectors';
 import { withSpec } from './workloads';
@@ -28,7 +44,8 @@ const jobSpec = always(
     },
     refuse(
       'completions',
-      (it) => it.get('completionMode').string === 'Indexed' && !it.get('completions').isSet && it.get('parallelism').isSet,
+      (it) =>
+        it.get('completionMode').string === 'Indexed' && !it.get('completions').isSet && it.get('parallelism').isSet,
       'is required when the completionMode is Indexed',
       'give the number of indexes',
     ),
@@ -48,7 +65,10 @@ function shortName(limit: number, reason: string): Check {
 
 export const job = all(
   fields({ spec: jobSpec }),
-  when((it) => it.get('spec', 'manualSelector').boolean, withSpec({ selector: required(labelSelector) }, selectsTemplate)),
+  when(
+    (it) => it.get('spec', 'manualSelector').boolean,
+    withSpec({ selector: required(labelSelector) }, selectsTemplate),
+  ),
   when((it) => !it.get('spec', 'manualSelector').boolean, shortName(63, 'it becomes a label value')),
 );
 
@@ -61,21 +81,34 @@ const CRON_FIELDS: readonly { min: number; max: number; names?: string[] }[] = [
 ];
 
 function isSchedule(schedule: string): boolean {
-  if (schedule.startsWith('@')) return /^@((yearly|annually|monthly|weekly|daily|midnight|hourly)$|every \S+$)/.test(schedule);
+  if (schedule.startsWith('@'))
+    return /^@((yearly|annually|monthly|weekly|daily|midnight|hourly)$|every \S+$)/.test(schedule);
   const parts = schedule.trim().split(/\s+/);
   return (
     parts.length === CRON_FIELDS.length &&
     CRON_FIELDS.every(({ min, max, names = [] }, position) =>
-      (parts[position] ?? '').split(',').filter(Boolean).every((term) => {
-        const [, from = '', to = from, step = '1'] = /^([^-/]+)(?:-([^-/]+))?(?:\/\+?(\d+))?$/.exec(term.toLowerCase()) ?? [];
-        const read = (word: string): number => (/^\+?\d+$/.test(word) ? Number(word) : names.includes(word) ? names.indexOf(word) + min : NaN);
-        return Number(step) > 0 && (from === '*' || from === '?' || (min <= read(from) && read(from) <= read(to) && read(to) <= max));
-      }),
+      (parts[position] ?? '')
+        .split(',')
+        .filter(Boolean)
+        .every((term) => {
+          const [, from = '', to = from, step = '1'] =
+            /^([^-/]+)(?:-([^-/]+))?(?:\/\+?(\d+))?$/.exec(term.toLowerCase()) ?? [];
+          const read = (word: string): number =>
+            /^\+?\d+$/.test(word) ? Number(word) : names.includes(word) ? names.indexOf(word) + min : NaN;
+          return (
+            Number(step) > 0 &&
+            (from === '*' || from === '?' || (min <= read(from) && read(from) <= read(to) && read(to) <= max))
+          );
+        }),
     )
   );
 }
 
-const schedule = text(isSchedule, 'a cron schedule', 'write five fields like "0 3 * * 1-5", and put a zone in timeZone');
+const schedule = text(
+  isSchedule,
+  'a cron schedule',
+  'write five fields like "0 3 * * 1-5", and put a zone in timeZone',
+);
 
 function isTimeZone(timeZone: string): boolean {
   try {

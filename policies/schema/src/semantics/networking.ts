@@ -1,7 +1,44 @@
 import { BlockList } from 'node:net';
 import type { Field } from '@keelson/kube';
-import { all, always, atMostOne, between, type Check, choice, each, exactlyOne, fields, forbidden, isBlank, oneOf, orBlank, present, quote, refuse, reportRepeats, required, text, unique, when } from './check';
-import { absolutePath, cidr, dnsLabel, ip, isCidr, isIp, isSubdomain, letterFirstLabel, portName, portNumber, portNumberOrName, PROTOCOLS, qualifiedName, subdomain } from './formats';
+import {
+  all,
+  always,
+  atMostOne,
+  between,
+  type Check,
+  choice,
+  each,
+  exactlyOne,
+  fields,
+  forbidden,
+  isBlank,
+  oneOf,
+  orBlank,
+  present,
+  quote,
+  refuse,
+  reportRepeats,
+  required,
+  text,
+  unique,
+  when,
+} from './check';
+import {
+  absolutePath,
+  cidr,
+  dnsLabel,
+  ip,
+  isCidr,
+  isIp,
+  isSubdomain,
+  letterFirstLabel,
+  portName,
+  portNumber,
+  portNumberOrName,
+  PROTOCOLS,
+  qualifiedName,
+  subdomain,
+} from './formats';
 import { labels } from './metadata';
 import { labelSelector } from './selectors';
 import { withSpec } from './workloads';
@@ -10,7 +47,8 @@ function forTypes(types: string[], check: Check): Check {
   return when((spec) => types.includes(spec.get('type').string || 'ClusterIP'), check);
 }
 
-const isHeadless = (spec: Field): boolean => (spec.get('clusterIP').string || spec.get('clusterIPs', 0).string) === 'None';
+const isHeadless = (spec: Field): boolean =>
+  (spec.get('clusterIP').string || spec.get('clusterIPs', 0).string) === 'None';
 
 const servicePorts = all(
   each(
@@ -25,8 +63,16 @@ const servicePorts = all(
   ),
   unique('name'),
   when((ports) => ports.items().length > 1, each(fields({ name: present }))),
-  ...['port', 'nodePort'].map((key): Check => (ports, context) =>
-    reportRepeats(ports.items(), (it) => (it.get(key).number ? `${key} ${it.get(key).number}/${it.get('protocol').string || 'TCP'}` : undefined), context)),
+  ...['port', 'nodePort'].map(
+    (key): Check =>
+      (ports, context) =>
+        reportRepeats(
+          ports.items(),
+          (it) =>
+            it.get(key).number ? `${key} ${it.get(key).number}/${it.get('protocol').string || 'TCP'}` : undefined,
+          context,
+        ),
+  ),
 );
 
 const balancerOnly = forbidden('unless the type is LoadBalancer');
@@ -44,33 +90,83 @@ export const service = withSpec(
     ipFamilyPolicy: oneOf('SingleStack', 'PreferDualStack', 'RequireDualStack'),
     loadBalancerSourceRanges: each(text((range) => isCidr(range.trim()), 'a CIDR range', 'write it like 10.9.8.0/24')),
   },
-  when((it) => it.get('sessionAffinity').string === 'ClientIP', fields({ sessionAffinityConfig: fields({ clientIP: fields({ timeoutSeconds: between(1, 86400) }) }) })),
-  forTypes(['ClusterIP', 'NodePort', 'LoadBalancer'], all(when((it) => !isHeadless(it), fields({ ports: present })), fields({ internalTrafficPolicy: oneOf('Cluster', 'Local') }))),
-  forTypes(['NodePort', 'LoadBalancer'], refuse('clusterIP', isHeadless, 'can be None only when the type is ClusterIP', 'remove it')),
-  forTypes(['ClusterIP'], fields({ ports: each(fields({ nodePort: orBlank(forbidden('when the type is ClusterIP')) })) })),
-  forTypes(['ClusterIP'], when((it) => isBlank(it.get('externalIPs')), fields({ externalTrafficPolicy: orBlank(forbidden('in a service that is internal')) }))),
-  forTypes(['ClusterIP', 'NodePort', 'ExternalName'], fields({ loadBalancerSourceRanges: orBlank(balancerOnly), loadBalancerClass: balancerOnly, allocateLoadBalancerNodePorts: balancerOnly })),
-  forTypes(['ExternalName'], fields({
-    externalName: required(text((name) => isSubdomain(name.replace(/\.$/, '')), 'a host name', 'write it like db.example.com')),
-    clusterIP: orBlank(forbidden('when the type is ExternalName')),
-  })),
+  when(
+    (it) => it.get('sessionAffinity').string === 'ClientIP',
+    fields({ sessionAffinityConfig: fields({ clientIP: fields({ timeoutSeconds: between(1, 86400) }) }) }),
+  ),
+  forTypes(
+    ['ClusterIP', 'NodePort', 'LoadBalancer'],
+    all(
+      when((it) => !isHeadless(it), fields({ ports: present })),
+      fields({ internalTrafficPolicy: oneOf('Cluster', 'Local') }),
+    ),
+  ),
+  forTypes(
+    ['NodePort', 'LoadBalancer'],
+    refuse('clusterIP', isHeadless, 'can be None only when the type is ClusterIP', 'remove it'),
+  ),
+  forTypes(
+    ['ClusterIP'],
+    fields({ ports: each(fields({ nodePort: orBlank(forbidden('when the type is ClusterIP')) })) }),
+  ),
+  forTypes(
+    ['ClusterIP'],
+    when(
+      (it) => isBlank(it.get('externalIPs')),
+      fields({ externalTrafficPolicy: orBlank(forbidden('in a service that is internal')) }),
+    ),
+  ),
+  forTypes(
+    ['ClusterIP', 'NodePort', 'ExternalName'],
+    fields({
+      loadBalancerSourceRanges: orBlank(balancerOnly),
+      loadBalancerClass: balancerOnly,
+      allocateLoadBalancerNodePorts: balancerOnly,
+    }),
+  ),
+  forTypes(
+    ['ExternalName'],
+    fields({
+      externalName: required(
+        text((name) => isSubdomain(name.replace(/\.$/, '')), 'a host name', 'write it like db.example.com'),
+      ),
+      clusterIP: orBlank(forbidden('when the type is ExternalName')),
+    }),
+  ),
 );
 
 const backend = fields(
   {
     service: fields(
       { name: required(letterFirstLabel), port: fields({ name: orBlank(portName), number: orBlank(portNumber) }) },
-      refuse('port', (it) => isBlank(it.get('port', 'name')) === isBlank(it.get('port', 'number')), 'needs either a name or a number', 'give exactly one of the two'),
+      refuse(
+        'port',
+        (it) => isBlank(it.get('port', 'name')) === isBlank(it.get('port', 'number')),
+        'needs either a name or a number',
+        'give exactly one of the two',
+      ),
     ),
     resource: fields({ kind: present, name: present }),
   },
   exactlyOne('service', 'resource'),
 );
 
-const host = text((name) => isSubdomain(name.replace(/^\*\./, '')), 'a host name', 'write it like example.com or *.example.com');
-const plainPath = text((path) => !/\/\/|\/\.\.?(\/|$)|%2f/i.test(path), 'a plain path', 'remove "//", dot segments and "%2F"');
+const host = text(
+  (name) => isSubdomain(name.replace(/^\*\./, '')),
+  'a host name',
+  'write it like example.com or *.example.com',
+);
+const plainPath = text(
+  (path) => !/\/\/|\/\.\.?(\/|$)|%2f/i.test(path),
+  'a plain path',
+  'remove "//", dot segments and "%2F"',
+);
 const ingressPath = fields(
-  { pathType: required(oneOf('Exact', 'Prefix', 'ImplementationSpecific')), path: orBlank(absolutePath), backend: always(backend) },
+  {
+    pathType: required(oneOf('Exact', 'Prefix', 'ImplementationSpecific')),
+    path: orBlank(absolutePath),
+    backend: always(backend),
+  },
   when((it) => /^(Exact|Prefix)$/.test(it.get('pathType').string ?? ''), fields({ path: required(plainPath) })),
 );
 
@@ -81,12 +177,22 @@ export const ingress = withSpec(
     tls: each(fields({ hosts: each(host), secretName: orBlank(subdomain) })),
     rules: each(
       fields({
-        host: orBlank(all(host, text((name) => !isIp(name), 'a DNS name', 'use a name, not an address'))),
+        host: orBlank(
+          all(
+            host,
+            text((name) => !isIp(name), 'a DNS name', 'use a name, not an address'),
+          ),
+        ),
         http: fields({ paths: required(each(ingressPath)) }),
       }),
     ),
   },
-  refuse('rules', (it) => isBlank(it.get('rules')) && !it.get('defaultBackend').isSet, 'is required without a defaultBackend', 'add one of the two'),
+  refuse(
+    'rules',
+    (it) => isBlank(it.get('rules')) && !it.get('defaultBackend').isSet,
+    'is required without a defaultBackend',
+    'add one of the two',
+  ),
 );
 
 const exceptionsInside: Check = (block, context) => {
@@ -100,14 +206,22 @@ const exceptionsInside: Check = (block, context) => {
   for (const exception of block.get('except').items()) {
     const [address = '', size] = exception.string?.split('/') ?? [];
     if (isPlain(exception.string ?? '') && (Number(size) <= Number(bits) || !inside.check(address))) {
-      context.report(exception, `${quote(exception.value)} is not strictly inside ${range}`, 'use a smaller range within it');
+      context.report(
+        exception,
+        `${quote(exception.value)} is not strictly inside ${range}`,
+        'use a smaller range within it',
+      );
     }
   }
 };
 
 const peers = each(
   fields(
-    { podSelector: labelSelector, namespaceSelector: labelSelector, ipBlock: fields({ cidr: required(cidr), except: each(cidr) }, exceptionsInside) },
+    {
+      podSelector: labelSelector,
+      namespaceSelector: labelSelector,
+      ipBlock: fields({ cidr: required(cidr), except: each(cidr) }, exceptionsInside),
+    },
     when((it) => !it.get('namespaceSelector').isSet, exactlyOne('podSelector', 'ipBlock')),
     atMostOne('namespaceSelector', 'ipBlock'),
   ),
@@ -115,7 +229,12 @@ const peers = each(
 const policyPorts = each(
   fields(
     { protocol: oneOf(...PROTOCOLS), port: portNumberOrName, endPort: portNumber },
-    refuse('endPort', (it) => (it.get('endPort').number ?? NaN) < (it.get('port').number ?? Infinity), 'needs a numeric port that is not above it', 'set port to the start of the range'),
+    refuse(
+      'endPort',
+      (it) => (it.get('endPort').number ?? NaN) < (it.get('port').number ?? Infinity),
+      'needs a numeric port that is not above it',
+      'set port to the start of the range',
+    ),
   ),
 );
 
@@ -126,5 +245,10 @@ export const networkPolicy = withSpec(
     ingress: each(fields({ from: peers, ports: policyPorts })),
     egress: each(fields({ to: peers, ports: policyPorts })),
   },
-  refuse('policyTypes', (it) => it.get('policyTypes').items().length > 2, 'has more than two items', 'list each type once'),
+  refuse(
+    'policyTypes',
+    (it) => it.get('policyTypes').items().length > 2,
+    'has more than two items',
+    'list each type once',
+  ),
 );

@@ -1,5 +1,24 @@
 import { type Field, nearest } from '@keelson/kube';
-import { all, always, between, type Check, choice, each, fields, forbidden, isBlank, oneOf, orBlank, present, quote, refuse, reportRepeats, required, unique, when } from './check';
+import {
+  all,
+  always,
+  between,
+  type Check,
+  choice,
+  each,
+  fields,
+  forbidden,
+  isBlank,
+  oneOf,
+  orBlank,
+  present,
+  quote,
+  refuse,
+  reportRepeats,
+  required,
+  unique,
+  when,
+} from './check';
 import { container, initContainer } from './container';
 import { dnsLabel, ip, qualifiedName, subdomain } from './formats';
 import { annotations, labels } from './metadata';
@@ -12,10 +31,17 @@ function containersOf(spec: Field): Field[] {
 }
 
 const containerNamesDiffer: Check = (spec, context) =>
-  reportRepeats(containersOf(spec).map((it) => it.get('name')), (name) => name.string, context);
+  reportRepeats(
+    containersOf(spec).map((it) => it.get('name')),
+    (name) => name.string,
+    context,
+  );
 
 const mountsHaveVolumes: Check = (spec, context) => {
-  const mounts = containersOf(spec).flatMap((it) => [...it.get('volumeMounts').items(), ...it.get('volumeDevices').items()]);
+  const mounts = containersOf(spec).flatMap((it) => [
+    ...it.get('volumeMounts').items(),
+    ...it.get('volumeDevices').items(),
+  ]);
   if (mounts.length === 0 || !Array.isArray(spec.get('volumes').value ?? [])) return;
   const { manifest } = spec;
   const claims = manifest.kind === 'StatefulSet' ? manifest.get('spec', 'volumeClaimTemplates').items() : [];
@@ -24,20 +50,29 @@ const mountsHaveVolumes: Check = (spec, context) => {
   for (const name of mounts.map((mount) => mount.get('name'))) {
     if (!name.string || names.has(name.string)) continue;
     const guess = nearest(name.string, names);
-    context.report(name, `no volume is named ${quote(name.string)}`, guess ? `did you mean ${quote(guess)}?` : 'add the volume, or remove the mount');
+    context.report(
+      name,
+      `no volume is named ${quote(name.string)}`,
+      guess ? `did you mean ${quote(guess)}?` : 'add the volume, or remove the mount',
+    );
   }
 };
 
 const hostPorts: Check = (spec, context) => {
   const onHost = spec.get('hostNetwork').boolean;
-  const ports = spec.get('containers').items().flatMap((it) => it.get('ports').items());
+  const ports = spec
+    .get('containers')
+    .items()
+    .flatMap((it) => it.get('ports').items());
   // Only a Pod has its host ports filled in from its container ports.
   const isFilledIn = onHost && spec.manifest.kind === 'Pod';
   reportRepeats(
     ports,
     (port) => {
       const number = port.get('hostPort').number || (isFilledIn && port.get('containerPort').number);
-      return number ? `host port ${port.get('hostIP').string ?? ''}:${number}/${port.get('protocol').string || 'TCP'}` : undefined;
+      return number
+        ? `host port ${port.get('hostIP').string ?? ''}:${number}/${port.get('protocol').string || 'TCP'}`
+        : undefined;
     },
     context,
   );
@@ -45,7 +80,11 @@ const hostPorts: Check = (spec, context) => {
     const hostPort = port.get('hostPort');
     const wanted = port.get('containerPort').number;
     if (hostPort.number && wanted && hostPort.number !== wanted) {
-      context.report(hostPort, `${hostPort.number} must equal the containerPort, ${wanted}, with hostNetwork`, 'remove it');
+      context.report(
+        hostPort,
+        `${hostPort.number} must equal the containerPort, ${wanted}, with hostNetwork`,
+        'remove it',
+      );
     }
   }
 };
@@ -58,7 +97,10 @@ function atMost(limit: number): Check {
 }
 
 // Later servers take underscores, and a lone dot.
-const searchDomain = when((it, { minor }) => !it.string?.endsWith('.') && (minor < 33 || !it.string?.includes('_')), subdomain);
+const searchDomain = when(
+  (it, { minor }) => !it.string?.endsWith('.') && (minor < 33 || !it.string?.includes('_')),
+  subdomain,
+);
 
 const dnsConfig = fields({
   nameservers: all(each(ip), atMost(3)),
@@ -97,8 +139,18 @@ export const podSpec = always(
     containerNamesDiffer,
     mountsHaveVolumes,
     hostPorts,
-    refuse('dnsConfig', (it) => it.get('dnsPolicy').string === 'None' && isBlank(it.get('dnsConfig', 'nameservers')), 'needs a nameserver when dnsPolicy is None', 'add nameservers'),
-    refuse('shareProcessNamespace', (it) => it.get('shareProcessNamespace').boolean && it.get('hostPID').boolean, 'cannot be true together with hostPID', 'keep one of the two'),
+    refuse(
+      'dnsConfig',
+      (it) => it.get('dnsPolicy').string === 'None' && isBlank(it.get('dnsConfig', 'nameservers')),
+      'needs a nameserver when dnsPolicy is None',
+      'add nameservers',
+    ),
+    refuse(
+      'shareProcessNamespace',
+      (it) => it.get('shareProcessNamespace').boolean && it.get('hostPID').boolean,
+      'cannot be true together with hostPID',
+      'keep one of the two',
+    ),
   ),
 );
 

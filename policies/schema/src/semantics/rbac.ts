@@ -1,4 +1,18 @@
-import { always, type Check, choice, each, fields, forbidden, isBlank, oneOf, orBlank, present, refuse, required, when } from './check';
+import {
+  always,
+  type Check,
+  choice,
+  each,
+  fields,
+  forbidden,
+  isBlank,
+  oneOf,
+  orBlank,
+  present,
+  refuse,
+  required,
+  when,
+} from './check';
 import { pathSegment, subdomain } from './formats';
 import { labelSelector } from './selectors';
 
@@ -15,11 +29,26 @@ export const clusterRole = fields({
 });
 
 export const role = fields({
-  rules: each(fields({}, rule, refuse('nonResourceURLs', (it) => it.get('nonResourceURLs').items().length, 'is not allowed in a namespaced role', 'move the rule to a ClusterRole'))),
+  rules: each(
+    fields(
+      {},
+      rule,
+      refuse(
+        'nonResourceURLs',
+        (it) => it.get('nonResourceURLs').items().length,
+        'is not allowed in a namespaced role',
+        'move the rule to a ClusterRole',
+      ),
+    ),
+  ),
 });
 
 function binding(roleKinds: string[], accountFields: Readonly<Record<string, Check>>): Check {
-  const account = fields({ name: orBlank(subdomain), apiGroup: orBlank(forbidden('for a ServiceAccount')), ...accountFields });
+  const account = fields({
+    name: orBlank(subdomain),
+    apiGroup: orBlank(forbidden('for a ServiceAccount')),
+    ...accountFields,
+  });
   const person = fields({ apiGroup: choice(RBAC) });
   return fields({
     roleRef: always(

@@ -32,7 +32,8 @@ const isExtended = (name: string): boolean => name.includes('/') && !name.includ
 
 const resourceList = mapOf(
   text(
-    (name) => (name.includes('/') || /^(cpu$|memory$|ephemeral-storage$|hugepages-)/.test(name)) && isQualifiedName(name),
+    (name) =>
+      (name.includes('/') || /^(cpu$|memory$|ephemeral-storage$|hugepages-)/.test(name)) && isQualifiedName(name),
     'a container resource',
     'use cpu, memory, ephemeral-storage, hugepages-<size>, or a name with a domain',
   ),
@@ -51,7 +52,11 @@ const requestsWithinLimits: Check = (resources, context) => {
       const message = `${quote(request.value)} is over the limit of ${quote(limit.value ?? 0)}`;
       context.report(request, message, 'lower the request or raise the limit');
     } else if (isExact && excess < 0) {
-      context.report(request, `${quote(request.value)} must equal the limit of ${quote(limit.value)}`, 'make them equal');
+      context.report(
+        request,
+        `${quote(request.value)} must equal the limit of ${quote(limit.value)}`,
+        'make them equal',
+      );
     }
   }
 };

@@ -1,4 +1,18 @@
-import { all, always, atMostOne, between, type Check, each, fields, oneOf, present, refuse, required, since, when } from './check';
+import {
+  all,
+  always,
+  atMostOne,
+  between,
+  type Check,
+  each,
+  fields,
+  oneOf,
+  present,
+  refuse,
+  required,
+  since,
+  when,
+} from './check';
 import { countOrShare, pathSegment } from './formats';
 import { positiveAmount } from './resources';
 import { labelSelector } from './selectors';
@@ -20,9 +34,15 @@ const metric = always(fields({ name: required(pathSegment) }));
 function target(...amounts: string[]): Check {
   return always(
     fields(
-      { type: required(oneOf('Utilization', 'Value', 'AverageValue')), value: positiveAmount, averageValue: positiveAmount, averageUtilization: between(1) },
+      {
+        type: required(oneOf('Utilization', 'Value', 'AverageValue')),
+        value: positiveAmount,
+        averageValue: positiveAmount,
+        averageUtilization: between(1),
+      },
       (it, context) => {
-        if (!amounts.some((key) => it.get(key).isSet)) context.report(it, `needs ${amounts.join(' or ')}`, 'add the amount to aim for');
+        if (!amounts.some((key) => it.get(key).isSet))
+          context.report(it, `needs ${amounts.join(' or ')}`, 'add the amount to aim for');
       },
     ),
   );
@@ -47,7 +67,19 @@ const metricSpec = fields(
 const scalingRules = fields({
   stabilizationWindowSeconds: between(0, 3600),
   selectPolicy: oneOf('Max', 'Min', 'Disabled'),
-  policies: each(fields({ type: required(oneOf('Pods', 'Percent')), value: required(between(1)), periodSeconds: required(between(1, 1800)) })),
+  // Only an absent list takes the default.
+  policies: when(
+    (list) => list.isSet,
+    required(
+      each(
+        fields({
+          type: required(oneOf('Pods', 'Percent')),
+          value: required(between(1)),
+          periodSeconds: required(between(1, 1800)),
+        }),
+      ),
+    ),
+  ),
 });
 
 export const autoscaler = withSpec(
@@ -59,7 +91,12 @@ export const autoscaler = withSpec(
     metrics: each(metricSpec),
     behavior: fields({ scaleUp: scalingRules, scaleDown: scalingRules }),
   },
-  refuse('maxReplicas', (it) => (it.get('maxReplicas').number ?? NaN) < (it.get('minReplicas').number ?? NaN), 'is below minReplicas', 'raise it'),
+  refuse(
+    'maxReplicas',
+    (it) => (it.get('maxReplicas').number ?? NaN) < (it.get('minReplicas').number ?? NaN),
+    'is below minReplicas',
+    'raise it',
+  ),
 );
 
 const SYSTEM_CLASSES = ['system-node-critical', 'system-cluster-critical'];
@@ -67,7 +104,12 @@ const SYSTEM_CLASSES = ['system-node-critical', 'system-cluster-critical'];
 export const priorityClass = when(
   ({ manifest }) => !SYSTEM_CLASSES.includes(manifest.name),
   fields({
-    metadata: refuse('name', ({ manifest }) => manifest.name.startsWith('system-'), 'has the reserved prefix "system-"', 'rename it'),
+    metadata: refuse(
+      'name',
+      ({ manifest }) => manifest.name.startsWith('system-'),
+      'has the reserved prefix "system-"',
+      'rename it',
+    ),
     value: between(-(2 ** 31), 1e9),
     preemptionPolicy: oneOf('PreemptLowerPriority', 'Never'),
   }),

@@ -1,4 +1,21 @@
-import { all, always, between, type Check, choice, each, fields, isBlank, oneOf, orBlank, present, refuse, reportRepeats, required, since, when } from './check';
+import {
+  all,
+  always,
+  between,
+  type Check,
+  choice,
+  each,
+  fields,
+  isBlank,
+  oneOf,
+  orBlank,
+  present,
+  refuse,
+  reportRepeats,
+  required,
+  since,
+  when,
+} from './check';
 import { dnsLabel, labelValue, qualifiedName } from './formats';
 import { labelSelector, operandCount, SET_OPERATORS } from './selectors';
 
@@ -8,17 +25,43 @@ export const toleration = fields(
     operator: when((it, { minor }) => minor < 35 || !/^[GL]t$/.test(it.string ?? ''), choice('Equal', 'Exists')),
     effect: choice('NoSchedule', 'PreferNoSchedule', 'NoExecute'),
   },
-  when((it) => it.get('operator').string !== 'Exists', fields({ value: labelValue }, refuse('operator', (it) => isBlank(it.get('key')), 'must be Exists when there is no key', 'add a key, or use Exists'))),
-  refuse('value', (it) => it.get('operator').string === 'Exists' && it.get('value').string, 'is not allowed with the operator Exists', 'remove it, or use Equal'),
-  refuse('effect', (it) => it.get('tolerationSeconds').isSet && it.get('effect').string !== 'NoExecute', 'must be NoExecute when tolerationSeconds is set', 'use NoExecute, or remove tolerationSeconds'),
+  when(
+    (it) => it.get('operator').string !== 'Exists',
+    fields(
+      { value: labelValue },
+      refuse(
+        'operator',
+        (it) => isBlank(it.get('key')),
+        'must be Exists when there is no key',
+        'add a key, or use Exists',
+      ),
+    ),
+  ),
+  refuse(
+    'value',
+    (it) => it.get('operator').string === 'Exists' && it.get('value').string,
+    'is not allowed with the operator Exists',
+    'remove it, or use Equal',
+  ),
+  refuse(
+    'effect',
+    (it) => it.get('tolerationSeconds').isSet && it.get('effect').string !== 'NoExecute',
+    'must be NoExecute when tolerationSeconds is set',
+    'use NoExecute, or remove tolerationSeconds',
+  ),
 );
 
 function nodeTerm(values: Check): Check {
   return fields({
     matchExpressions: each(
-      fields({ key: required(qualifiedName), operator: required(oneOf(...SET_OPERATORS, 'Gt', 'Lt')), values }, operandCount),
+      fields(
+        { key: required(qualifiedName), operator: required(oneOf(...SET_OPERATORS, 'Gt', 'Lt')), values },
+        operandCount,
+      ),
     ),
-    matchFields: each(fields({ key: required(oneOf('metadata.name')), operator: required(oneOf('In', 'NotIn')) }, operandCount)),
+    matchFields: each(
+      fields({ key: required(oneOf('metadata.name')), operator: required(oneOf('In', 'NotIn')) }, operandCount),
+    ),
   });
 }
 
@@ -60,9 +103,21 @@ export const topologySpread = all(
         nodeTaintsPolicy: inclusionPolicy,
         labelSelector: since(27, labelSelector),
       },
-      since(27, refuse('minDomains', (it) => it.get('minDomains').isSet && it.get('whenUnsatisfiable').string === 'ScheduleAnyway', 'is allowed only with DoNotSchedule', 'remove it')),
+      since(
+        27,
+        refuse(
+          'minDomains',
+          (it) => it.get('minDomains').isSet && it.get('whenUnsatisfiable').string === 'ScheduleAnyway',
+          'is allowed only with DoNotSchedule',
+          'remove it',
+        ),
+      ),
     ),
   ),
   (list, context) =>
-    reportRepeats(list.items(), (it) => `${it.get('topologyKey').string} with ${it.get('whenUnsatisfiable').string}`, context),
+    reportRepeats(
+      list.items(),
+      (it) => `${it.get('topologyKey').string} with ${it.get('whenUnsatisfiable').string}`,
+      context,
+    ),
 );

@@ -1,4 +1,4 @@
-import { type Field, isRecord, selectorMatches } from '@keelson/kube';
+import { type Field, isRecord, labelsInclude, selectorMatches } from '@keelson/kube';
 import { type Check, each, fields, isBlank, isEmptyMap, oneOf, refuse, required } from './check';
 import { labelValue, qualifiedName } from './formats';
 import { labels } from './metadata';
@@ -33,7 +33,9 @@ export const selectsSomething = refuse(
   'selector',
   (spec) => {
     const selector = spec.get('selector');
-    return isRecord(selector.value) && isEmptyMap(selector.get('matchLabels')) && isBlank(selector.get('matchExpressions'));
+    return (
+      isRecord(selector.value) && isEmptyMap(selector.get('matchLabels')) && isBlank(selector.get('matchExpressions'))
+    );
   },
   'must not be empty',
   'add matchLabels that the pod template has',
@@ -55,11 +57,15 @@ export const selectsTemplate: Check = (spec, context) => {
   if (!isRecord(spec.get('template').value) || !isRecord(metadata.value ?? {})) return;
   const selector = spec.get('selector');
   const podLabels = readLabels(metadata.get('labels'));
-  if (!podLabels || selectorMatches(selector, podLabels)) return;
+  const wanted = readLabels(selector.get('matchLabels'));
+  if (!podLabels || !wanted || (labelsInclude(podLabels, wanted) && selectorMatches(selector, podLabels))) return;
   // A faulty requirement matches nothing, and has a finding of its own.
   let isSound = true;
   labelSelector(selector, { ...context, report: () => (isSound = false) });
-  const values = selector.get('matchExpressions').items().flatMap((item) => item.get('values').items());
+  const values = selector
+    .get('matchExpressions')
+    .items()
+    .flatMap((item) => item.get('values').items());
   if (!isSound || values.some((value) => value.string === undefined)) return;
   context.report(
     metadata.get('labels'),

@@ -1,5 +1,22 @@
 import { isRecord } from '@keelson/kube';
-import { all, always, atMostOne, between, type Check, choice, each, fields, oneOf, orBlank, present, refuse, reportRepeats, required, text, exactlyOne } from './check';
+import {
+  all,
+  always,
+  atMostOne,
+  between,
+  type Check,
+  choice,
+  each,
+  fields,
+  oneOf,
+  orBlank,
+  present,
+  refuse,
+  reportRepeats,
+  required,
+  text,
+  exactlyOne,
+} from './check';
 import { fieldRef, POD_IDENTITY, resourceFieldRef } from './container';
 import { absolutePath, dnsLabel, noBacksteps, relativePath, subdomain } from './formats';
 import { annotations, labels } from './metadata';
@@ -35,7 +52,12 @@ const mode: Check = (field, context) =>
     ...context,
     report: (at, message) => context.report(at, message, 'write the mode in octal, like 0644, or in decimal, like 420'),
   });
-const filePath = required(all(relativePath, text((path) => !/^\.\.[^/]/.test(path), 'a usable file name', 'do not start it with ".."')));
+const filePath = required(
+  all(
+    relativePath,
+    text((path) => !/^\.\.[^/]/.test(path), 'a usable file name', 'do not start it with ".."'),
+  ),
+);
 const items = each(fields({ key: present, path: filePath, mode }));
 const downwardItems = each(
   fields(
@@ -87,7 +109,15 @@ export const volume = fields(
     projected: fields({ defaultMode: mode, sources: all(each(projection), projectedPathsDiffer) }),
     persistentVolumeClaim: fields({ claimName: present }),
     nfs: fields({ server: present, path: required(absolutePath) }),
-    csi: fields({ driver: required(text((name) => /^[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?$/i.test(name), 'a driver name', 'write it like csi.example.com')) }),
+    csi: fields({
+      driver: required(
+        text(
+          (name) => /^[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?$/i.test(name),
+          'a driver name',
+          'write it like csi.example.com',
+        ),
+      ),
+    }),
     ephemeral: fields({
       volumeClaimTemplate: required(fields({ metadata: fields({ labels, annotations }), spec: claimSpec })),
     }),

@@ -1,5 +1,22 @@
 import type { Field } from '@keelson/kube';
-import { all, always, between, type Check, choice, each, fields, forbidden, nonNegative, oneOf, orBlank, refuse, required, since, text, when } from './check';
+import {
+  all,
+  always,
+  between,
+  type Check,
+  choice,
+  each,
+  fields,
+  forbidden,
+  nonNegative,
+  oneOf,
+  orBlank,
+  refuse,
+  required,
+  since,
+  text,
+  when,
+} from './check';
 import { countOrPercent, countOrShare, dnsLabel } from './formats';
 import { labels } from './metadata';
 import { podSpec, podTemplate, templateMetadata } from './pod-spec';
@@ -29,12 +46,20 @@ function isZero({ value }: Field): boolean {
 }
 
 function onlyWhenRolling(otherType: string): Check {
-  return when((it) => it.get('type').string === otherType, fields({ rollingUpdate: forbidden(`when the type is ${otherType}`) }));
+  return when(
+    (it) => it.get('type').string === otherType,
+    fields({ rollingUpdate: forbidden(`when the type is ${otherType}`) }),
+  );
 }
 
-const unpaddedImages = each(fields({ image: text((image) => image === image.trim(), 'free of outer spaces', 'remove them') }));
+const unpaddedImages = each(
+  fields({ image: text((image) => image === image.trim(), 'free of outer spaces', 'remove them') }),
+);
 
-export const pod = all(fields({ spec: podSpec }), withSpec({ containers: unpaddedImages, initContainers: unpaddedImages }));
+export const pod = all(
+  fields({ spec: podSpec }),
+  withSpec({ containers: unpaddedImages, initContainers: unpaddedImages }),
+);
 
 export const replicaSet = withSpec(controller, selects);
 
@@ -49,7 +74,12 @@ export const deployment = withSpec(
         type: choice('RollingUpdate', 'Recreate'),
         rollingUpdate: fields(
           { maxUnavailable: countOrShare, maxSurge: countOrPercent },
-          refuse('maxUnavailable', (it) => isZero(it.get('maxUnavailable')) && isZero(it.get('maxSurge')), 'cannot be 0 when maxSurge is 0', 'raise one of the two'),
+          refuse(
+            'maxUnavailable',
+            (it) => isZero(it.get('maxUnavailable')) && isZero(it.get('maxSurge')),
+            'cannot be 0 when maxSurge is 0',
+            'raise one of the two',
+          ),
         ),
       },
       onlyWhenRolling('Recreate'),

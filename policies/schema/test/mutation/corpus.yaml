@@ -35,7 +35,11 @@ spec:
       image: web:1
       imagePullPolicy: IfNotPresent
       terminationMessagePolicy: FallbackToLogsOnError
-      ports: [{ name: http, containerPort: 8080, hostPort: 80, protocol: TCP }, { name: dns, containerPort: 53, protocol: UDP }]
+      ports:
+        [
+          { name: http, containerPort: 8080, hostPort: 80, protocol: TCP },
+          { name: dns, containerPort: 53, protocol: UDP },
+        ]
       env:
         - { name: MODE, value: fast }
         - { name: NODE, valueFrom: { fieldRef: { apiVersion: v1, fieldPath: spec.nodeName } } }
@@ -45,11 +49,17 @@ spec:
       resources:
         requests: { cpu: 100m, memory: 64Mi, example.com/gpu: 1 }
         limits: { cpu: 1, memory: 1Gi, example.com/gpu: 1 }
-      livenessProbe: { httpGet: { path: /live, port: http, scheme: HTTP, httpHeaders: [{ name: X-Probe, value: live }] }, periodSeconds: 5, successThreshold: 1 }
+      livenessProbe:
+        {
+          httpGet: { path: /live, port: http, scheme: HTTP, httpHeaders: [{ name: X-Probe, value: live }] },
+          periodSeconds: 5,
+          successThreshold: 1,
+        }
       readinessProbe: { tcpSocket: { port: 8080 }, failureThreshold: 3 }
       lifecycle: { preStop: { exec: { command: [stop] } } }
       securityContext: { allowPrivilegeEscalation: false, runAsGroup: 1000, capabilities: { drop: [ALL] } }
-      volumeMounts: [{ name: config, mountPath: /etc/web, subPath: web, readOnly: true }, { name: cache, mountPath: /cache }]
+      volumeMounts:
+        [{ name: config, mountPath: /etc/web, subPath: web, readOnly: true }, { name: cache, mountPath: /cache }]
   volumes:
     - { name: config, configMap: { name: web, defaultMode: 420, items: [{ key: a, path: a.conf, mode: 256 }] } }
     - { name: cache, emptyDir: { medium: Memory, sizeLimit: 1Gi } }
@@ -74,7 +84,13 @@ spec:
         - { key: dedicated, operator: Equal, value: web, effect: NoSchedule }
         - { operator: Exists, effect: NoExecute, tolerationSeconds: 30 }
       topologySpreadConstraints:
-        - { maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, minDomains: 2, labelSelector: { matchLabels: { app: web } } }
+        - {
+            maxSkew: 1,
+            topologyKey: zone,
+            whenUnsatisfiable: DoNotSchedule,
+            minDomains: 2,
+            labelSelector: { matchLabels: { app: web } },
+          }
       affinity:
         nodeAffinity:
           requiredDuringSchedulingIgnoredDuringExecution:
@@ -83,7 +99,11 @@ spec:
             - { weight: 10, preference: { matchExpressions: [{ key: cores, operator: Gt, values: ['4'] }] } }
         podAntiAffinity:
           preferredDuringSchedulingIgnoredDuringExecution:
-            - { weight: 100, podAffinityTerm: { topologyKey: host, namespaces: [shop], labelSelector: { matchLabels: { app: web } } } }
+            - {
+                weight: 100,
+                podAffinityTerm:
+                  { topologyKey: host, namespaces: [shop], labelSelector: { matchLabels: { app: web } } },
+              }
 ---
 apiVersion: apps/v1
 kind: DaemonSet
@@ -136,7 +156,8 @@ metadata: { generateName: web- }
 spec:
   replicas: 1
   selector: { matchLabels: { app: web } }
-  template: { metadata: { labels: { app: web } }, spec: { restartPolicy: Always, containers: [{ name: web, image: web:1 }] } }
+  template:
+    { metadata: { labels: { app: web } }, spec: { restartPolicy: Always, containers: [{ name: web, image: web:1 }] } }
 ---
 apiVersion: batch/v1
 kind: Job
@@ -159,7 +180,8 @@ spec:
   concurrencyPolicy: Forbid
   startingDeadlineSeconds: 60
   successfulJobsHistoryLimit: 1
-  jobTemplate: { spec: { template: { spec: { restartPolicy: OnFailure, containers: [{ name: backup, image: backup:1 }] } } } }
+  jobTemplate:
+    { spec: { template: { spec: { restartPolicy: OnFailure, containers: [{ name: backup, image: backup:1 }] } } } }
 ---
 apiVersion: v1
 kind: Service
@@ -172,11 +194,20 @@ spec:
   sessionAffinityConfig: { clientIP: { timeoutSeconds: 60 } }
   loadBalancerSourceRanges: [10.0.0.0/8]
   ipFamilyPolicy: SingleStack
-  ports: [{ name: http, port: 80, targetPort: http, appProtocol: http }, { name: dns, port: 53, targetPort: 5353, protocol: UDP }]
+  ports:
+    [
+      { name: http, port: 80, targetPort: http, appProtocol: http },
+      { name: dns, port: 53, targetPort: 5353, protocol: UDP },
+    ]
 ---
 { apiVersion: v1, kind: Service, metadata: { name: db }, spec: { clusterIP: None, selector: { app: db } } }
 ---
-{ apiVersion: v1, kind: Service, metadata: { name: mail }, spec: { type: ExternalName, externalName: mail.example.com } }
+{
+  apiVersion: v1,
+  kind: Service,
+  metadata: { name: mail },
+  spec: { type: ExternalName, externalName: mail.example.com },
+}
 ---
 apiVersion: networking.k8s.io/v1
 kind: Ingress
@@ -195,35 +226,79 @@ metadata: { name: web }
 spec:
   podSelector: { matchLabels: { app: web } }
   policyTypes: [Ingress, Egress]
-  ingress: [{ from: [{ namespaceSelector: { matchLabels: { team: shop } }, podSelector: {} }], ports: [{ port: http }] }]
-  egress: [{ to: [{ ipBlock: { cidr: 10.0.0.0/8, except: [10.1.0.0/16] } }], ports: [{ protocol: TCP, port: 8000, endPort: 9000 }] }]
+  ingress:
+    [{ from: [{ namespaceSelector: { matchLabels: { team: shop } }, podSelector: {} }], ports: [{ port: http }] }]
+  egress:
+    [
+      {
+        to: [{ ipBlock: { cidr: 10.0.0.0/8, except: [10.1.0.0/16] } }],
+        ports: [{ protocol: TCP, port: 8000, endPort: 9000 }],
+      },
+    ]
 ---
-{ apiVersion: v1, kind: ConfigMap, metadata: { name: web }, immutable: true, data: { a.conf: text }, binaryData: { logo: aGk= } }
+{
+  apiVersion: v1,
+  kind: ConfigMap,
+  metadata: { name: web },
+  immutable: true,
+  data: { a.conf: text },
+  binaryData: { logo: aGk= },
+}
 ---
-{ apiVersion: v1, kind: Secret, metadata: { name: tls }, type: kubernetes.io/tls, data: { tls.crt: aGk= }, stringData: { tls.key: key } }
+{
+  apiVersion: v1,
+  kind: Secret,
+  metadata: { name: tls },
+  type: kubernetes.io/tls,
+  data: { tls.crt: aGk= },
+  stringData: { tls.key: key },
+}
 ---
-{ apiVersion: v1, kind: Secret, metadata: { name: pull }, type: kubernetes.io/dockerconfigjson, data: { .dockerconfigjson: e30= } }
+{
+  apiVersion: v1,
+  kind: Secret,
+  metadata: { name: pull },
+  type: kubernetes.io/dockerconfigjson,
+  data: { .dockerconfigjson: e30= },
+}
 ---
-{ apiVersion: v1, kind: ServiceAccount, metadata: { name: web }, automountServiceAccountToken: false, imagePullSecrets: [{ name: pull }] }
+{
+  apiVersion: v1,
+  kind: ServiceAccount,
+  metadata: { name: web },
+  automountServiceAccountToken: false,
+  imagePullSecrets: [{ name: pull }],
+}
 ---
 { apiVersion: v1, kind: Namespace, metadata: { name: shop, labels: { team: shop } } }
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: { name: data }
-spec: { accessModes: [ReadWriteOnce], storageClassName: fast, volumeMode: Filesystem, resources: { requests: { storage: 1Gi } } }
+spec:
+  {
+    accessModes: [ReadWriteOnce],
+    storageClassName: fast,
+    volumeMode: Filesystem,
+    resources: { requests: { storage: 1Gi } },
+  }
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: { name: 'shop:reader' }
 aggregationRule: { clusterRoleSelectors: [{ matchLabels: { shop: reader } }] }
-rules: [{ apiGroups: [''], resources: [pods], resourceNames: [web], verbs: [get] }, { nonResourceURLs: [/metrics], verbs: [get] }]
+rules:
+  [
+    { apiGroups: [''], resources: [pods], resourceNames: [web], verbs: [get] },
+    { nonResourceURLs: [/metrics], verbs: [get] },
+  ]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata: { name: reader }
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: reader }
-subjects: [{ kind: ServiceAccount, name: web }, { kind: Group, apiGroup: rbac.authorization.k8s.io, name: 'shop:staff' }]
+subjects:
+  [{ kind: ServiceAccount, name: web }, { kind: Group, apiGroup: rbac.authorization.k8s.io, name: 'shop:staff' }]
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -240,9 +315,19 @@ spec:
   metrics:
     - { type: Resource, resource: { name: cpu, target: { type: Utilization, averageUtilization: 80 } } }
     - { type: Pods, pods: { metric: { name: requests }, target: { type: AverageValue, averageValue: 1k } } }
-  behavior: { scaleDown: { stabilizationWindowSeconds: 60, selectPolicy: Min, policies: [{ type: Pods, value: 1, periodSeconds: 60 }] } }
+  behavior:
+    {
+      scaleDown:
+        { stabilizationWindowSeconds: 60, selectPolicy: Min, policies: [{ type: Pods, value: 1, periodSeconds: 60 }] },
+    }
 ---
-{ apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: { name: high }, value: 1000, preemptionPolicy: Never }
+{
+  apiVersion: scheduling.k8s.io/v1,
+  kind: PriorityClass,
+  metadata: { name: high },
+  value: 1000,
+  preemptionPolicy: Never,
+}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
@@ -256,9 +341,25 @@ webhooks:
     timeoutSeconds: 5
     clientConfig: { service: { name: hook, namespace: shop, path: /mutate, port: 443 } }
     objectSelector: { matchExpressions: [{ key: skip, operator: DoesNotExist }] }
-    rules: [{ apiGroups: [apps], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [deployments], scope: Namespaced }]
+    rules:
+      [
+        {
+          apiGroups: [apps],
+          apiVersions: [v1],
+          operations: [CREATE, UPDATE],
+          resources: [deployments],
+          scope: Namespaced,
+        },
+      ]
 ---
 apiVersion: apiregistration.k8s.io/v1
 kind: APIService
 metadata: { name: v1.metrics.example.com }
-spec: { group: metrics.example.com, version: v1, groupPriorityMinimum: 100, versionPriority: 10, service: { name: metrics, namespace: shop, port: 443 } }
+spec:
+  {
+    group: metrics.example.com,
+    version: v1,
+    groupPriorityMinimum: 100,
+    versionPriority: 10,
+    service: { name: metrics, namespace: shop, port: 443 },
+  }

@@ -5,7 +5,32 @@ export interface Mutant {
   readonly change: string;
 }
 
-const STRINGS = ['', ' ', 'Upper', 'two words', 'under_score', '-dash', 'dash-', 'a.b', 'a/b', 'a/b/c', '/abs', '..', '../up', '*', '7', '1x', '50%', '200%', '-1', 'é', 'a=b', 'other', 'x'.repeat(64), 'x'.repeat(254)];
+const STRINGS = [
+  '',
+  ' ',
+  'Upper',
+  'two words',
+  'under_score',
+  '-dash',
+  'dash-',
+  'a.b',
+  'a/b',
+  'a/b/c',
+  '/abs',
+  '..',
+  '../up',
+  '*',
+  '7',
+  '1x',
+  '50%',
+  '200%',
+  '-1',
+  'é',
+  'a=b',
+  'other',
+  'x'.repeat(64),
+  'x'.repeat(254),
+];
 const NUMBERS = [0, -1, 1, 1.5, 101, 65536, 2 ** 31, 2 ** 40];
 const SHAPES = ['text', 7, true, [], {}, ['text'], { key: 'text' }];
 
@@ -55,7 +80,14 @@ export function mutate(objects: readonly KubeObject[], count: number, seed: numb
         return `renamed to "${name.slice(0, 30)}"`;
       });
     }
-    const odd = typeof value === 'string' ? [...STRINGS, value.toLowerCase(), `${value}s`] : typeof value === 'number' ? NUMBERS : typeof value === 'boolean' ? [!value] : undefined;
+    const odd =
+      typeof value === 'string'
+        ? [...STRINGS, value.toLowerCase(), `${value}s`]
+        : typeof value === 'number'
+          ? NUMBERS
+          : typeof value === 'boolean'
+            ? [!value]
+            : undefined;
     if (odd) edits.push(...Array<() => string>(4).fill(() => set(pick<unknown>(odd))));
     const change = `${original.kind} ${formatPath(path)} ${pick(edits)()}`;
     if (JSON.stringify(object) !== JSON.stringify(original)) mutants.push({ object, change });
