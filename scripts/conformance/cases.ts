@@ -7,7 +7,7 @@ import { builtInRules } from '@keelson/policy-all';
 import { globSync } from 'tinyglobby';
 import type { Suite } from './suite';
 
-const CASES = 18;
+const CASES = 19;
 const ROOT = join(__dirname, '../..');
 
 interface Case {
