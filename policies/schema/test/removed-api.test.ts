@@ -1,7 +1,8 @@
 import { testRule } from '@keelson/engine';
 import { removedApi } from '../src/rules/removed-api';
 
-const object = (apiVersion: string, kind: string): string => JSON.stringify({ apiVersion, kind, metadata: { name: 'a' } });
+const object = (apiVersion: string, kind: string): string =>
+  JSON.stringify({ apiVersion, kind, metadata: { name: 'a' } });
 const flowSchema = object('flowcontrol.apiserver.k8s.io/v1beta3', 'FlowSchema');
 
 testRule(removedApi, {

@@ -60,9 +60,10 @@ export class Walk implements SchemaVerdict {
     this.fault(`unknown field ${quote(key)}${hint}`, fix, isTolerated);
   }
 
-  wrongType(value: unknown, type: string): void {
+  wrongType(value: unknown, type: string, isTolerated?: boolean): void {
     const expected = TYPE_NAMES[type] ?? type;
-    this.fault(`expected ${expected}, but got ${describe(value)}`, typeAdvice(value, type) ?? `write ${expected}`);
+    const fix = typeAdvice(value, type) ?? `write ${expected}`;
+    this.fault(`expected ${expected}, but got ${describe(value)}`, fix, isTolerated);
   }
 }
 

@@ -10,7 +10,8 @@ export function checkKeywords(walk: Walk, root: unknown, rootSchema: CrdSchema, 
   visitValues(walk.path, root, rootSchema, (value, schema) => {
     if (value === null && (schema.nullable || isBranch || !schema.type)) return false;
     if (schema.type && !hasType(value, schema.type)) {
-      walk.wrongType(value, schema.type);
+      // The server's type check lets a list through where a string has a format.
+      walk.wrongType(value, schema.type, Array.isArray(value) && schema.type === 'string' && Boolean(schema.format));
       return false;
     }
     checkEnum(walk, value, schema);
