@@ -3,6 +3,7 @@ import { BuiltInSchemas, type JsonSchema } from './built-in-schemas';
 import { readCatalogEntries, readCatalogFile } from './catalog-data';
 import { ensure } from './collections';
 import type { KubeObject, Manifest } from './manifest';
+import { openShiftRbac } from './openshift-roles';
 import { formatTarget, parseTarget, type Target } from './target';
 
 export type { ApiResource, JsonSchema };
@@ -10,7 +11,7 @@ export * from './resource-name';
 
 const catalogs = new Map<string, ApiCatalog>();
 const schemas = new Map<number, BuiltInSchemas>();
-const builtInObjects = new Map<number, readonly KubeObject[]>();
+const builtInObjects = new Map<string, readonly KubeObject[]>();
 
 /** The newest Kubernetes in the catalog. */
 export function defaultTarget(): Target {
@@ -75,8 +76,10 @@ export class ApiCatalog {
 
   /** The roles and bindings of a new cluster, with aggregated ClusterRoles filled in. */
   get builtInObjects(): readonly KubeObject[] {
-    const minor = this.kubernetesMinor;
-    return ensure(builtInObjects, minor, () => [...readCatalogEntries<KubeObject>('roles', minor).values()]);
+    return ensure(builtInObjects, formatTarget(this.target), () => [
+      ...readCatalogEntries<KubeObject>('roles', this.kubernetesMinor).values(),
+      ...(this.target.platform === 'openshift' ? openShiftRbac(this.target.kubernetesMinor - 13) : []),
+    ]);
   }
 
   /** The schema of a built-in kind. That of a custom one is in its resource's `crd`. */
