@@ -5,3 +5,7 @@ export { decodingFaults } from './schema/built-in';
 export { validateCrd } from './schema/crd';
 export { validateCustomResource } from './schema/custom-resource';
 export type { SchemaFault, SchemaVerdict } from './schema/faults';
+export type { HostAccess } from './selinux/access';
+export { builtInTypeFor } from './selinux/built-in-types';
+export { HOST_LABELS_ANNOTATION, labelOf, parseHostLabels } from './selinux/labels';
+export { machineConfigFor, type SelinuxModule, selinuxModule } from './selinux/module';

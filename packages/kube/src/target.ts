@@ -7,6 +7,8 @@ export interface Target {
   readonly version: string;
   /** The N of the Kubernetes 1.N that it runs. */
   readonly kubernetesMinor: number;
+  /** SELinux labels by host path, where the nodes differ from the table for this release. */
+  readonly selinuxLabels?: Readonly<Record<string, string>>;
 }
 
 /** OpenShift 4.N runs Kubernetes 1.(N+13), and 5.0 is level with 4.23. */
