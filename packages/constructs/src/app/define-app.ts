@@ -4,6 +4,7 @@ import { changed } from '../changes';
 import { constructsUnder, findAll } from '../operands';
 import { followVariant } from '../pod/follow-variant';
 import { problemsOf } from '../problems';
+import type { ToggleSettings } from '../toggles/settings';
 import { renderVariant } from './render';
 import { Variant, type VariantProps } from './variant';
 
@@ -12,6 +13,8 @@ export interface AppProps {
   readonly name: string;
   /** Names like `kubernetes-1.34`, or a map from each name to its overrides. */
   readonly variants: readonly string[] | Readonly<Record<string, VariantProps>>;
+  /** Values by toggle key, for every variant. Default: none. */
+  readonly toggles?: ToggleSettings;
   /** Adds the app's constructs to one variant. */
   readonly build: (scope: Variant) => void;
 }
@@ -19,7 +22,7 @@ export interface AppProps {
 const FOLDER_NAME = /^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$/;
 
 /** Makes the default export of an app's module. */
-export function defineApp({ name, variants, build }: AppProps): RenderableApp {
+export function defineApp({ name, variants, toggles, build }: AppProps): RenderableApp {
   const byName = new Map<string, VariantProps>(
     Array.isArray(variants) ? variants.map((variant) => [variant, {}]) : Object.entries(variants ?? {}),
   );
@@ -37,7 +40,8 @@ export function defineApp({ name, variants, build }: AppProps): RenderableApp {
           fix: `use one of ${[...byName.keys()].join(', ')}`,
         });
       }
-      const variant = new Variant(new App(), variantName, { ...props, context: { ...props.context, ...context } });
+      const variant = new Variant(new App(), variantName, props);
+      variant.inherit(context, toggles);
       const faults = buildAndValidate(variant, build);
       if (faults.length > 0) throw new InputError(faults);
       return renderVariant(name, variant);

@@ -1,10 +1,22 @@
-import { defaultTarget, didYouMean, holdsPod, InputError, parseTarget, type Problem, type Target } from '@keelson/kube';
+import {
+  defaultTarget,
+  didYouMean,
+  holdsPod,
+  InputError,
+  isRecord,
+  parseTarget,
+  type Problem,
+  type Target,
+  targetOfVariant,
+} from '@keelson/kube';
 import { ApiObject } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import { DistinctChart } from '../distinct-chart';
 import { enclosing } from '../objects';
 import { findAll } from '../operands';
 import { complain, listOf, refuseUnknownProps, validate } from '../problems';
+import { ToggleLedger } from '../toggles/ledger';
+import { contextLevel, type Level, type ToggleSettings, togglesLevel } from '../toggles/settings';
 import { type ImageOverride, overrideImage, parseImage } from './images';
 
 export interface VariantProps {
@@ -18,6 +30,10 @@ export interface VariantProps {
   readonly pullSecrets?: readonly string[];
   /** Values for `context`. Those of `--context` win. Default: none. */
   readonly context?: Readonly<Record<string, string>>;
+  /** Values by toggle key. They outrank the app's. Default: none. */
+  readonly toggles?: ToggleSettings;
+  /** SELinux labels by host path, where the nodes differ from the release. Default: those of the release. */
+  readonly selinuxLabels?: Readonly<Record<string, string>>;
 }
 
 /** A target with its overrides. Constructs find the nearest one above them. */
@@ -26,7 +42,12 @@ export class Variant extends DistinctChart {
   readonly pullSecrets: readonly string[];
   /** @internal */
   validatesOperands = false;
+  /** @internal */
+  readonly toggles: ToggleLedger;
 
+  private toggleLevels: readonly Level[];
+  private contextValues: Readonly<Record<string, string>>;
+  private readonly noted = new Set<string>();
   private readonly repositories = new Set<string>();
   private readonly chosenImages = new Set<string>();
   private readonly keysRead = new Set<string>();
@@ -37,9 +58,26 @@ export class Variant extends DistinctChart {
     private readonly props: VariantProps = {},
   ) {
     super(scope, name, { disableResourceNameHashes: true });
-    this.target = parseTarget(props.target ?? targetInName(name));
+    const target = props.target === undefined ? targetInName(name) : parseTarget(props.target);
+    const { selinuxLabels } = props;
+    this.target =
+      selinuxLabels !== undefined && this.acceptsLabels(selinuxLabels) ? { ...target, selinuxLabels } : target;
+    this.contextValues = props.context ?? {};
+    this.toggleLevels = [
+      contextLevel("the variant's context", props.context),
+      togglesLevel("the variant's toggles", props.toggles),
+    ];
+    this.toggles = new ToggleLedger(this, () => this.toggleLevels);
     this.pullSecrets = listOf(this, 'pullSecrets', props.pullSecrets);
-    refuseUnknownProps(this, props, ['target', 'images', 'registry', 'pullSecrets', 'context']);
+    refuseUnknownProps(this, props, [
+      'target',
+      'images',
+      'registry',
+      'pullSecrets',
+      'context',
+      'toggles',
+      'selinuxLabels',
+    ]);
     for (const [repository, override] of Object.entries(props.images ?? {})) {
       if (typeof override === 'object') refuseUnknownProps(this, override, ['repository', 'tag', 'digest']);
       else
@@ -66,15 +104,40 @@ export class Variant extends DistinctChart {
   /** The value of `--context KEY=VALUE`, or of the variant's own `context`. */
   context(key: string): string | undefined {
     this.keysRead.add(key);
-    const { context = {} } = this.props;
-    return Object.hasOwn(context, key) ? context[key] : undefined;
+    return Object.hasOwn(this.contextValues, key) ? this.contextValues[key] : undefined;
+  }
+
+  /** @internal Takes what is set outside the variant: `--context` above it, and the app's toggles below. */
+  inherit(context: VariantProps['context'], appToggles: ToggleSettings | undefined): void {
+    this.contextValues = { ...this.contextValues, ...context };
+    this.toggleLevels = [
+      contextLevel('--context', context),
+      ...this.toggleLevels,
+      togglesLevel("the app's toggles", appToggles),
+    ];
+  }
+
+  /** @internal Tells the author something that is no fault, once. */
+  note(text: string): void {
+    this.noted.add(text);
   }
 
   /** @internal */
   notes(): string[] {
-    return Object.keys(this.props.context ?? {})
-      .filter((key) => !this.keysRead.has(key))
-      .map((key) => `nothing reads the context key "${key}"${didYouMean(key, this.keysRead)}`);
+    const read = [...this.keysRead, ...this.toggles.contextKeysRead()];
+    const unread = Object.keys(this.contextValues).filter((key) => !read.includes(key));
+    return [...this.noted, ...unread.map((key) => `nothing reads the context key "${key}"${didYouMean(key, read)}`)];
+  }
+
+  private acceptsLabels(labels: unknown): boolean {
+    const isLabelled = ([path, label]: [string, unknown]): boolean =>
+      path.startsWith('/') && typeof label === 'string' && /^[\w.]+$/.test(label);
+    if (isRecord(labels) && Object.entries(labels).every(isLabelled)) return true;
+    complain(this, {
+      message: `selinuxLabels is ${JSON.stringify(labels)}`,
+      fix: "map absolute paths to types, like { '/var/lib/kubelet/pod-resources': 'kubelet_var_lib_t' }",
+    });
+    return false;
   }
 
   private *problemsWithImages(): Iterable<Problem> {
@@ -102,9 +165,9 @@ export function targetOf(construct: IConstruct): Target {
   return variantOf(construct)?.target ?? defaultTarget();
 }
 
-function targetInName(name: string): string {
-  const [, platform, version] = /^(kubernetes|openshift)-(\d+\.\d+)(?:-|$)/.exec(name) ?? [];
-  if (platform) return `${platform}@${version}`;
+function targetInName(name: string): Target {
+  const target = targetOfVariant(name);
+  if (target) return target;
   throw new InputError({
     message: `the variant "${name}" has no target`,
     fix: "name it like kubernetes-1.34 or openshift-4.18, or give it target: 'kubernetes@1.34'",
