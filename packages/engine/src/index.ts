@@ -12,3 +12,4 @@ export * from './gate';
 export * from './output';
 export * from './synth';
 export type { Bundle } from './units';
+export { type SccAdmission, sccAdmissionOf } from './scc-admission';

@@ -13,7 +13,7 @@ const HANDLER_PATHS = [
 ];
 
 /** Each safe sysctl, with the first minor release that allows it. */
-const SAFE_SYSCTLS = {
+export const SAFE_SYSCTLS = {
   'kernel.shm_rmid_forced': 0,
   'net.ipv4.ip_local_port_range': 0,
   'net.ipv4.ip_unprivileged_port_start': 0,

@@ -1,0 +1,108 @@
+// OpenShift's SCC admission, for the rules that need to know its outcome.
+import {
+  DEFAULT_SCC_NAMES,
+  leastPowerfulOf,
+  type Scc,
+  type SccRefusal,
+  sccRefusals,
+  type Surroundings,
+} from '@keelson/admission';
+import { ensure, type Field, type Pod } from '@keelson/kube';
+import type { Index } from './object-index';
+import { knownSccs, landsAnywhere, namespacesNaming, SCC_KIND, type SccGrants, sccGrants } from './scc-grants';
+
+const SKIPPED_NAMESPACES = ['default', 'kube-system', 'kube-public', 'openshift', 'openshift-infra', 'openshift-node'];
+
+export type SccAdmission =
+  | { readonly outcome: 'skipped' }
+  | { readonly outcome: 'admitted'; readonly scc: Scc }
+  /** It turns on something outside the input. */
+  | { readonly outcome: 'unknown'; readonly at: Field; readonly reason: string }
+  /** The required SCC is one that only later releases ship. */
+  | { readonly outcome: 'missing'; readonly required: Field }
+  /** The account may not use the required SCC. */
+  | { readonly outcome: 'ungranted'; readonly required: Field }
+  | {
+      readonly outcome: 'refused';
+      readonly required: Field;
+      readonly nearest: Scc;
+      readonly refusals: readonly SccRefusal[];
+      /** The least powerful SCC that would admit the pod. */
+      readonly alternative: Scc | undefined;
+    };
+
+/** What becomes of a pod that a controller creates. Worked out once for each pod. */
+export function sccAdmissionOf(index: Index, pod: Pod): SccAdmission {
+  return ensure(index.memo(admissionsByPod), pod, () => admit(index, pod));
+}
+
+function admissionsByPod(): Map<Pod, SccAdmission> {
+  return new Map();
+}
+
+function admit(index: Index, pod: Pod): SccAdmission {
+  const surroundings = {
+    namespace: index.find('Namespace', pod.namespace),
+    account: index.find('ServiceAccount', pod.serviceAccount, pod.namespace),
+  };
+  if (isSkipped(index, pod, surroundings)) return { outcome: 'skipped' };
+  const known = index.memo(knownSccs);
+  const required = pod.metadata.get('annotations', 'openshift.io/required-scc');
+  if (required.string && !known.has(required.string)) return requiresUnseen(index, required, required.string);
+
+  const isCandidate = (scc: Scc): boolean => !required.string || scc.name === required.string;
+  const grants = sccGrants(index, pod.namespace, pod.serviceAccount);
+  const tried: { scc: Scc; refusals: SccRefusal[] }[] = [];
+  for (const scc of grants.usable.filter(isCandidate)) {
+    const refusals = sccRefusals(scc, pod, surroundings);
+    if (refusals.length === 0) return { outcome: 'admitted', scc };
+    tried.push({ scc, refusals });
+  }
+
+  const open = tried.find(({ refusals }) => refusals.every(({ dependsOn }) => dependsOn))?.refusals[0];
+  if (open) {
+    const reason = `the pod fits only if its namespace is allocated this value; pin it with the Namespace's ${open.dependsOn} annotation, or remove the value`;
+    return { outcome: 'unknown', at: open.field, reason };
+  }
+  const admitting = [...known.values()].filter((scc) => sccRefusals(scc, pod, surroundings).length === 0);
+  const isSettled = required.string && !admitting.some(isCandidate) && tried.length > 0;
+  const reason = isSettled
+    ? undefined
+    : (unseenGrant(grants, required.string) ?? grantElsewhere(index, pod, admitting.filter(isCandidate)));
+  if (reason) return { outcome: 'unknown', at: pod.spec.get('serviceAccountName'), reason };
+
+  const [nearest] = tried
+    .map(({ scc, refusals }) => ({ scc, refusals: refusals.filter(({ dependsOn }) => !dependsOn) }))
+    .sort((a, b) => a.refusals.length - b.refusals.length);
+  if (nearest === undefined) return { outcome: 'ungranted', required };
+  const alternative = leastPowerfulOf(admitting, pod, surroundings);
+  return { outcome: 'refused', required, nearest: nearest.scc, refusals: nearest.refusals, alternative };
+}
+
+function isSkipped(index: Index, pod: Pod, { namespace }: Surroundings): boolean {
+  if (index.target.platform !== 'openshift' || pod.spec.get('os', 'name').string === 'windows') return true;
+  if (['0', '1'].includes(namespace?.label('openshift.io/run-level').string ?? '')) return true;
+  return SKIPPED_NAMESPACES.includes(pod.namespace) && !landsAnywhere(index, pod);
+}
+
+function requiresUnseen(index: Index, required: Field, name: string): SccAdmission {
+  if (DEFAULT_SCC_NAMES.includes(name) && !index.exists(SCC_KIND, name)) return { outcome: 'missing', required };
+  const reason = `the pod requires SCC "${name}", which the input does not define; add it to check the pod`;
+  return { outcome: 'unknown', at: required, reason };
+}
+
+function unseenGrant({ unseenSccs: [scc], unseenRoles: [role] }: SccGrants, required?: string): string | undefined {
+  if (scc && !required) {
+    return `the account may use SCC "${scc}", which the input does not define; add it to check the pod`;
+  }
+  return role && `the account is bound to role "${role}", which may grant an SCC; add it to check the pod`;
+}
+
+function grantElsewhere(index: Index, pod: Pod, admitting: readonly Scc[]): string | undefined {
+  if (!landsAnywhere(index, pod)) return undefined;
+  const namespace = namespacesNaming(index, pod.serviceAccount).find((other) => {
+    const grants = sccGrants(index, other, pod.serviceAccount);
+    return unseenGrant(grants) !== undefined || grants.usable.some((scc) => admitting.includes(scc));
+  });
+  return namespace && `the pod depends on a grant that holds only if it is installed in namespace "${namespace}"`;
+}
