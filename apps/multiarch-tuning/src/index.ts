@@ -53,6 +53,6 @@ export function addMultiarchTuning(scope: Construct): Operator {
 
 export default defineApp({
   name: 'multiarch-tuning',
-  variants: ['kubernetes-1.34'],
+  variants: ['kubernetes-1.34', 'openshift-4.18'],
   build: addMultiarchTuning,
 });

@@ -2,6 +2,7 @@ import {
   AdmissionWebhook,
   Controller,
   type Crd,
+  host,
   MetricsService,
   NodeAgent,
   type Operator,
@@ -17,19 +18,13 @@ export function addExecFormatMonitor(operator: Operator, events: Crd): Workload[
     command: ['/enoexec-daemon'],
     env: { ...DEPLOYMENT.env, NODE_NAME: { fieldRef: { fieldPath: 'spec.nodeName' } } },
     uses: [use.createWithStatus(events, { why: 'records each failed exec, and withdraws a half-written record' })],
-    volumes: [
-      { name: 'debugfs', hostPath: { path: '/sys/kernel/debug' } },
-      { name: 'tracingfs', hostPath: { path: '/sys/kernel/tracing' } },
-      { name: 'crio', hostPath: { path: '/var/run/crio/crio.sock' } },
+    host: [
+      host.ebpf({ why: 'traces execve' }),
+      host.criSocket({ runtime: 'cri-o', why: 'asks the runtime whose process failed' }),
     ],
-    volumeMounts: [
-      { name: 'debugfs', mountPath: '/sys/kernel/debug', readOnly: true },
-      { name: 'tracingfs', mountPath: '/sys/kernel/tracing', readOnly: true },
-      { name: 'crio', mountPath: '/var/run/crio/crio.sock', readOnly: true },
-    ],
-    securityContext: { privileged: true, runAsUser: 0 },
+    securityContext: { privileged: true },
     pod: { hostPID: true },
-    loosenedBecause: 'traces execve with eBPF, and asks the runtime whose process it was',
+    loosenedBecause: "reads the cgroups of the node's processes",
   });
 
   const handler = new Controller(operator, 'enoexec-event-handler-controller', {
@@ -64,9 +59,7 @@ export function addPodPlacement(operator: Operator, configs: Crd): Workload[] {
       use.recordEvents({ scope: 'cluster' }),
       use.electLeader('pod-placement-lock'),
     ],
-    volumes: [{ name: 'registries', hostPath: { path: '/etc/containers' } }],
-    volumeMounts: [{ name: 'registries', mountPath: '/etc/containers', readOnly: true }],
-    loosenedBecause: "follows the node's registry mirrors and signature policy",
+    host: [host.path('/etc/containers', { why: "follows the node's registry mirrors and signature policy" })],
   });
   new MetricsService(controller, 'metrics', METRICS);
 

@@ -1,7 +1,7 @@
 // A reconstruction of node-problem-detector's install, not its upstream manifests. See docs/incidents.md.
 import { ConfigMap } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
-import { defineApp, NodeAgent, Operator, use } from 'keelson';
+import { defineApp, host, NodeAgent, Operator, use } from 'keelson';
 
 const KERNEL_MONITOR = {
   plugin: 'kmsg',
@@ -37,22 +37,18 @@ export function addNodeProblemDetector(scope: Construct): Operator {
       use.recordEvents({ about: 'nodes', why: 'reports passing problems' }),
     ],
     mounts: { '/etc/npd': config },
-    volumes: [
-      { name: 'log', hostPath: { path: '/var/log' } },
-      { name: 'kmsg', hostPath: { path: '/dev/kmsg' } },
+    host: [
+      host.logs({ mountPath: '/host/log', why: "reads the node's log files" }),
+      host.path('/dev/kmsg', { asRoot: true, why: "reads the kernel's log" }),
     ],
-    volumeMounts: [
-      { name: 'log', mountPath: '/host/log', readOnly: true },
-      { name: 'kmsg', mountPath: '/dev/kmsg', readOnly: true },
-    ],
-    securityContext: { privileged: true, runAsUser: 0 },
-    loosenedBecause: "reads the kernel's log and the node's log files",
+    securityContext: { privileged: true },
+    loosenedBecause: 'only a privileged container may open a device of the node',
   });
   return operator;
 }
 
 export default defineApp({
   name: 'node-problem-detector',
-  variants: ['kubernetes-1.34'],
+  variants: ['kubernetes-1.34', 'openshift-4.18'],
   build: addNodeProblemDetector,
 });

@@ -71,11 +71,13 @@ export class Namespace extends Construct {
     const { level } = this;
     // Pinned, so that a cluster upgrade cannot tighten the standard under running pods.
     const version = `v1.${targetOf(this).kubernetesMinor}`;
-    return Object.fromEntries(
-      ['enforce', 'warn', 'audit'].flatMap((mode) => [
-        [`pod-security.kubernetes.io/${mode}`, level],
-        [`pod-security.kubernetes.io/${mode}-version`, version],
-      ]),
-    );
+    const labels = ['enforce', 'warn', 'audit'].flatMap((mode) => [
+      [`pod-security.kubernetes.io/${mode}`, level],
+      [`pod-security.kubernetes.io/${mode}-version`, version],
+    ]);
+    // OpenShift's syncer would otherwise write its own levels, and fight Git for them.
+    if (targetOf(this).platform === 'openshift')
+      labels.push(['security.openshift.io/scc.podSecurityLabelSync', 'false']);
+    return Object.fromEntries(labels);
   }
 }

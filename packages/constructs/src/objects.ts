@@ -1,4 +1,4 @@
-import { type KubeObject, type Manifest, manifestOf } from '@keelson/kube';
+import { type KubeObject, type Manifest, manifestOf, type Pod, podOf } from '@keelson/kube';
 import { ApiObject, Lazy } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 
@@ -34,6 +34,12 @@ export function addObject(scope: Construct, id: string, props: ObjectProps): Api
   return object;
 }
 
+/** Adds an object that was made as plain data. */
+export function addWholeObject(scope: Construct, id: string, object: KubeObject): ApiObject {
+  const { apiVersion, kind, metadata, ...body } = object;
+  return addObject(scope, id, { apiVersion, kind, ...(metadata as { name: string }), body });
+}
+
 /** Edits an object at synthesis, after its own patches. Unlike a JSON patch, `edit` can look before it writes. */
 export function amend(object: ApiObject, edit: (json: JsonObject) => void): void {
   const render = object.toJson.bind(object);
@@ -42,6 +48,14 @@ export function amend(object: ApiObject, edit: (json: JsonObject) => void): void
     edit(json);
     return json;
   };
+}
+
+/** The same, for an object that holds a pod. `pod` gives the paths into `json`. */
+export function amendPod(object: ApiObject, edit: (json: JsonObject, pod: Pod) => void): void {
+  amend(object, (json) => {
+    const pod = podOf(manifestOf(json as KubeObject));
+    if (pod) edit(json, pod);
+  });
 }
 
 /** The map at `path`, made if it is missing. */

@@ -1,7 +1,7 @@
 import { type KubeObject, manifestOf, podOf } from '@keelson/kube';
 import type { ApiObject } from 'cdk8s';
 import { variantOf } from '../app/variant';
-import { amend, childOf } from '../objects';
+import { amendPod, childOf } from '../objects';
 
 const following = new WeakSet<ApiObject>();
 
@@ -10,9 +10,7 @@ export function followVariant(object: ApiObject): void {
   const variant = variantOf(object);
   if (variant === undefined || following.has(object)) return;
   following.add(object);
-  amend(object, (json) => {
-    const pod = podOf(manifestOf(json as KubeObject));
-    if (pod === undefined) return;
+  amendPod(object, (json, pod) => {
     for (const container of pod.containers) {
       const image = container.get('image').string;
       if (image !== undefined) childOf(json, ...container.path).image = variant.image(image);

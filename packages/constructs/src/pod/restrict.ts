@@ -1,18 +1,9 @@
 import { podSecurityViolations } from '@keelson/admission';
-import {
-  type Field,
-  type KubeObject,
-  manifestOf,
-  type Pod,
-  podOf,
-  type Problem,
-  REASON_ANNOTATION,
-  sortedUnique,
-} from '@keelson/kube';
+import { type Field, type Pod, podOf, type Problem, REASON_ANNOTATION, sortedUnique } from '@keelson/kube';
 import type { ApiObject } from 'cdk8s';
 import type { ServiceAccount } from '../access/service-account';
 import { targetOf } from '../app/variant';
-import { amend, childOf, type JsonObject, manifestOfObject } from '../objects';
+import { amendPod, childOf, type JsonObject, manifestOfObject } from '../objects';
 import { validate } from '../problems';
 import { followVariant } from './follow-variant';
 
@@ -24,9 +15,7 @@ export interface PodPolicy {
 
 /** Gives the pod in an object its account, the variant's images, and restricted values wherever it states none. */
 export function restrictPod(object: ApiObject, { account, reasons }: PodPolicy): void {
-  amend(object, (json) => {
-    const pod = podOf(manifestOf(json as KubeObject));
-    if (pod === undefined) return;
+  amendPod(object, (json, pod) => {
     const spec = childOf(json, ...pod.spec.path);
     spec.serviceAccountName = account.name;
     spec.automountServiceAccountToken ??= account.callsApi;

@@ -1,14 +1,15 @@
-import { holdsPod, InputError, type KubeObject, manifestOf, podOf } from '@keelson/kube';
+import { holdsPod, InputError, manifestOf, podOf } from '@keelson/kube';
 import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { ACCESS_PROPS, type AccessProps, ServiceAccount } from '../access/service-account';
 import { variantOf } from '../app/variant';
-import { amend, childOf } from '../objects';
+import { pinScc, type SccProps } from '../host/scc';
+import { amendPod, childOf } from '../objects';
 import { findAll } from '../operands';
 import { restrictPod } from '../pod/restrict';
 import { listOf, refuseUnknownProps, validate } from '../problems';
 
-export interface HardenProps extends AccessProps {
+export interface HardenProps extends AccessProps, SccProps {
   /** Why the pod stays looser than restricted, or has a writable root. Default: it must not. */
   readonly loosenedBecause?: string;
 }
@@ -23,7 +24,7 @@ export function harden(workload: Construct, props: HardenProps = {}): ServiceAcc
     const message = `a ${object.kind} holds no pod`;
     throw new InputError({ where: workload.node.path, message, fix: 'pass a Deployment, DaemonSet, Job or the like' });
   }
-  refuseUnknownProps(workload, props, [...ACCESS_PROPS, 'loosenedBecause']);
+  refuseUnknownProps(workload, props, [...ACCESS_PROPS, 'loosenedBecause', 'scc']);
   const { uses, cache, builtInRoles, deriveRest, loosenedBecause = '' } = props;
   const stated = statedAccount(workload, object);
   const shared = findAll(variantOf(workload) ?? workload.node.root, ServiceAccount).find(
@@ -42,11 +43,11 @@ export function harden(workload: Construct, props: HardenProps = {}): ServiceAcc
       existing: stated !== undefined,
     });
   // cdk8s-plus writes `false` here for an author who said nothing, which would leave the code without a token.
-  amend(object, (json) => {
-    const pod = podOf(manifestOf(json as KubeObject));
-    if (pod && account.callsApi) childOf(json, ...pod.spec.path).automountServiceAccountToken = true;
+  amendPod(object, (json, pod) => {
+    if (account.callsApi) childOf(json, ...pod.spec.path).automountServiceAccountToken = true;
   });
   restrictPod(object, { account, reasons: () => [loosenedBecause] });
+  pinScc(object, account, props);
   return account;
 }
 

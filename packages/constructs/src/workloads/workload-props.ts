@@ -1,5 +1,7 @@
 import type { ISecret } from 'cdk8s-plus-28';
 import { ACCESS_PROPS, type AccessProps, type ServiceAccount } from '../access/service-account';
+import type { HostProps } from '../host/host-access';
+import type { SccProps } from '../host/scc';
 import type { ContainerProps } from '../pod/container';
 import type { PodSpec, StringMap, Volume } from '../pod/types';
 
@@ -23,7 +25,8 @@ export type SchedulingProps = Pick<
 >;
 
 /** The main container's fields, the pod's, and what the code does. */
-export interface WorkloadProps extends Omit<ContainerProps, 'name' | 'restartPolicy'>, SchedulingProps, AccessProps {
+export interface WorkloadProps
+  extends Omit<ContainerProps, 'name' | 'restartPolicy'>, SchedulingProps, AccessProps, HostProps, SccProps {
   /** Names the workload, its account and its selector. Default: the id. */
   readonly name?: string;
   /** Default: the operator's or chart's. */
@@ -38,6 +41,8 @@ export interface WorkloadProps extends Omit<ContainerProps, 'name' | 'restartPol
   readonly initContainers?: readonly ContainerProps[];
   /** For `volumeMounts`; `mounts` make their own. Default: none. */
   readonly volumes?: readonly Volume[];
+  /** The group of nodes that it runs on, for toggles that differ by group and as its SELinux pool. Default: none. */
+  readonly nodeGroup?: string;
   /** Besides the variant's. Default: none. */
   readonly pullSecrets?: readonly (string | ISecret)[];
   /** Any other field of the pod's spec, such as `hostPID` or `securityContext`. Default: none. */
@@ -61,4 +66,5 @@ export const WORKLOAD_KEYS: readonly string[] = [
   ...POD_KEYS,
   ...(['namespace', 'containerName', 'account', 'sidecars', 'initContainers', 'volumes'] as const),
   ...(['pullSecrets', 'pod', 'loosenedBecause', 'labels', 'annotations', 'podAnnotations'] as const),
+  ...(['host', 'selinux', 'scc', 'nodeGroup'] as const),
 ] satisfies (keyof WorkloadProps)[];

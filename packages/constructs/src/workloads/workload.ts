@@ -4,6 +4,8 @@ import type { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { ServiceAccount } from '../access/service-account';
 import { changed } from '../changes';
+import { grantHostAccess } from '../host/host-access';
+import { pinScc } from '../host/scc';
 import { addObject, type JsonObject, unlessEmpty } from '../objects';
 import { namespaceOf } from '../operator';
 import {
@@ -85,7 +87,9 @@ export abstract class Workload extends Construct {
       labels: { ...props.labels, ...this.selector },
       body: { spec: () => kind.spec(this.podTemplate(), this.selector) },
     });
+    this.reasons.push(...grantHostAccess(this.apiObject, props));
     restrictPod(this.apiObject, { account: this.account, reasons: () => this.reasons });
+    pinScc(this.apiObject, this.account, props);
     requireDnsLabel(this, 'the name', this.name);
     validate(this, () => this.problems());
     changed(this);

@@ -13,7 +13,7 @@ spec:
   template:
     metadata:
       annotations:
-        keelson.dev/loosened-because: traces execve with eBPF, and asks the runtime whose process it was
+        keelson.dev/loosened-because: asks the runtime whose process failed; reads the cgroups of the node's processes; traces execve
       labels:
         app.kubernetes.io/name: enoexec-event-daemon
         app.kubernetes.io/part-of: multiarch-tuning
@@ -39,15 +39,16 @@ spec:
             runAsNonRoot: false
             runAsUser: 0
           volumeMounts:
-            - mountPath: /sys/kernel/debug
-              name: debugfs
-              readOnly: true
+            - mountPath: /sys/fs/bpf
+              name: host-sys-fs-bpf
             - mountPath: /sys/kernel/tracing
-              name: tracingfs
+              name: host-sys-kernel-tracing
+              readOnly: true
+            - mountPath: /sys/kernel/debug
+              name: host-sys-kernel-debug
               readOnly: true
             - mountPath: /var/run/crio/crio.sock
-              name: crio
-              readOnly: true
+              name: host-var-run-crio-crio-sock
       hostPID: true
       securityContext:
         runAsNonRoot: true
@@ -56,11 +57,15 @@ spec:
       serviceAccountName: enoexec-event-daemon
       volumes:
         - hostPath:
-            path: /sys/kernel/debug
-          name: debugfs
+            path: /sys/fs/bpf
+          name: host-sys-fs-bpf
         - hostPath:
             path: /sys/kernel/tracing
-          name: tracingfs
+          name: host-sys-kernel-tracing
+        - hostPath:
+            path: /sys/kernel/debug
+          name: host-sys-kernel-debug
         - hostPath:
             path: /var/run/crio/crio.sock
-          name: crio
+            type: Socket
+          name: host-var-run-crio-crio-sock

@@ -57,7 +57,7 @@ spec:
             readOnlyRootFilesystem: true
           volumeMounts:
             - mountPath: /etc/containers
-              name: registries
+              name: host-etc-containers
               readOnly: true
       securityContext:
         runAsNonRoot: true
@@ -67,4 +67,4 @@ spec:
       volumes:
         - hostPath:
             path: /etc/containers
-          name: registries
+          name: host-etc-containers

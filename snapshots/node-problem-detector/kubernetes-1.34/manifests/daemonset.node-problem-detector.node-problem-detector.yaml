@@ -13,7 +13,7 @@ spec:
   template:
     metadata:
       annotations:
-        keelson.dev/loosened-because: reads the kernel's log and the node's log files
+        keelson.dev/loosened-because: only a privileged container may open a device of the node; reads the kernel's log; reads the node's log files
       labels:
         app.kubernetes.io/name: node-problem-detector
         app.kubernetes.io/part-of: node-problem-detector
@@ -43,14 +43,14 @@ spec:
             runAsNonRoot: false
             runAsUser: 0
           volumeMounts:
-            - mountPath: /host/log
-              name: log
-              readOnly: true
-            - mountPath: /dev/kmsg
-              name: kmsg
-              readOnly: true
             - mountPath: /etc/npd
               name: etc-npd
+              readOnly: true
+            - mountPath: /host/log
+              name: host-var-log
+              readOnly: true
+            - mountPath: /dev/kmsg
+              name: host-dev-kmsg
               readOnly: true
       securityContext:
         runAsNonRoot: true
@@ -60,12 +60,13 @@ spec:
       tolerations:
         - operator: Exists
       volumes:
-        - hostPath:
-            path: /var/log
-          name: log
-        - hostPath:
-            path: /dev/kmsg
-          name: kmsg
         - configMap:
             name: node-problem-detector
           name: etc-npd
+        - hostPath:
+            path: /var/log
+            type: Directory
+          name: host-var-log
+        - hostPath:
+            path: /dev/kmsg
+          name: host-dev-kmsg

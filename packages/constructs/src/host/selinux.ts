@@ -1,0 +1,112 @@
+import {
+  builtInTypeFor,
+  HOST_LABELS_ANNOTATION,
+  type HostAccess,
+  machineConfigFor,
+  selinuxModule,
+} from '@keelson/admission';
+import { formatTarget, isInputError } from '@keelson/kube';
+import type { ApiObject } from 'cdk8s';
+import type { Construct } from 'constructs';
+import { targetOf, variantOf } from '../app/variant';
+import { addWholeObject, amendPod, childOf } from '../objects';
+import { complain, refuseUnknownProps, requireOneOf } from '../problems';
+import { defineToggle, type Toggle } from '../toggles/toggle';
+
+export type SelinuxPolicy = 'builtin' | 'custom' | 'off';
+
+export interface SelinuxProps {
+  /** Default: the value of the `selinuxPolicy` toggle for the workload. */
+  readonly policy?: SelinuxPolicy;
+  /** The MachineConfigPools whose nodes get a custom module. Default: the workload's node group, or `worker`. */
+  readonly pools?: readonly string[];
+  /** Names a custom module, whose type is `<module>.process`. Default: the workload's name. */
+  readonly module?: string;
+  /** Allow only the labels that paths have on the target, so that an upgrade may break it. Default: false. */
+  readonly onlyCurrentLabels?: boolean;
+}
+
+/** How a pod with host access gets past SELinux on OpenShift. */
+export const selinuxPolicy: Toggle<SelinuxPolicy> = defineToggle({
+  key: 'keelson.dev/selinux-policy',
+  values: ['builtin', 'custom', 'off'],
+  default: 'builtin',
+  readAt: { kinds: ['DaemonSet', 'Deployment', 'Job'], path: 'metadata.annotations' },
+  cost: 'switching to or from custom changes a MachineConfig, which reboots each node of its pool',
+});
+
+const UNCONFINED = 'spc_t';
+const DEFAULT_TYPE = 'container_t';
+
+/** What a toggle's value may turn on. */
+export interface ToggleChoice {
+  readonly nodeGroup?: string;
+  readonly annotations?: Readonly<Record<string, string>>;
+}
+
+/** Fills in what the toggle and the node group decide. */
+export function selinuxSettings(object: ApiObject, props: SelinuxProps = {}, choice: ToggleChoice): SelinuxProps {
+  const { nodeGroup, annotations } = choice;
+  const policy = props.policy ?? selinuxPolicy.valueFor(object, { nodeGroup, annotations });
+  refuseUnknownProps(object, props, ['policy', 'pools', 'module', 'onlyCurrentLabels']);
+  requireOneOf(object, 'selinux.policy', policy, selinuxPolicy.values);
+  return { ...props, policy, pools: props.pools ?? (nodeGroup === undefined ? undefined : [nodeGroup]) };
+}
+
+/** Chooses the type that allows these accesses, adding its module if it is custom. Undefined when the default does. */
+export function confine(
+  object: ApiObject,
+  accesses: readonly HostAccess[],
+  unlabelled: readonly HostAccess[],
+  props: SelinuxProps,
+): string | undefined {
+  const target = targetOf(object);
+  const { policy } = props;
+  if (policy === 'off') return UNCONFINED;
+  for (const { path } of unlabelled) {
+    complain(object, {
+      message: `the SELinux label of ${path} is unknown`,
+      fix: `give it as label: '…' (ls -Zd ${path} on a node shows it), or set selinux: { policy: 'off' }`,
+    });
+  }
+  if (unlabelled.length > 0) return undefined;
+  recordLabels(object, accesses);
+
+  const builtIn = builtInTypeFor(accesses, target);
+  if (policy === 'builtin' && builtIn !== undefined) return builtIn === DEFAULT_TYPE ? undefined : builtIn;
+  if (policy === 'builtin') {
+    variantOf(object)?.note(
+      `no built-in SELinux type of ${formatTarget(target)} fits ${object.name}, so it gets a custom module`,
+    );
+  }
+  return addModule(object, accesses, props);
+}
+
+function addModule(object: ApiObject, accesses: readonly HostAccess[], props: SelinuxProps): string | undefined {
+  const { pools = ['worker'], module: name = object.name.replaceAll('-', '_'), onlyCurrentLabels } = props;
+  try {
+    const module = selinuxModule(name, accesses, targetOf(object), { onlyCurrentLabels });
+    for (const pool of pools) {
+      const stem = object.name.endsWith(`-${pool}`) ? object.name : `${object.name}-${pool}`;
+      addWholeObject(
+        object.node.scope as Construct,
+        `Policy for ${pool}`,
+        machineConfigFor(`51-${stem}`, module, pool),
+      );
+    }
+    return module.type;
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    for (const problem of error.problems) complain(object, problem);
+    return undefined;
+  }
+}
+
+/** Tells the checker the labels that only the author knows. */
+function recordLabels(object: ApiObject, accesses: readonly HostAccess[]): void {
+  const stated = accesses.flatMap(({ path, label }) => (label === undefined ? [] : `${path}=${label}`));
+  if (stated.length === 0) return;
+  amendPod(object, (json, pod) => {
+    childOf(json, ...pod.metadata.path, 'annotations')[HOST_LABELS_ANNOTATION] = stated.join(',');
+  });
+}

@@ -1,0 +1,8 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/part-of: multiarch-tuning
+  name: pod-placement-controller
+  namespace: openshift-multiarch-tuning-operator
+automountServiceAccountToken: false
