@@ -3,7 +3,7 @@ export { namespacesOf, type Need, type NeedScope, needsOf } from './needs';
 export * from './policy-rule';
 export * from './rbac';
 export { isAggregated, RBAC_GROUP } from './roles';
-export { isBuiltInGroup, likelyResource } from './resource-problems';
+export { likelyResource } from './resource-problems';
 export * from './shortfalls';
 export * from './usage';
 export { formatUsage, parseUsage } from './usage-file';

@@ -35,7 +35,10 @@ export class Rbac {
   private readonly bondsBySubject = new Map<string, Bond[]>();
   private readonly grantsByBond = new Map<Bond, readonly Grant[]>();
 
-  constructor(objects: readonly Manifest[], catalog: ApiCatalog) {
+  constructor(
+    objects: readonly Manifest[],
+    private readonly catalog: ApiCatalog,
+  ) {
     this.builtIns = new Set(catalog.builtInObjects.map(manifestOf));
     const all = [...this.builtIns, ...objects].filter((object) => object.group === RBAC_GROUP);
     this.roles = new Roles(all);
@@ -95,6 +98,11 @@ export class Rbac {
 
   isBuiltIn(object: Manifest): boolean {
     return this.builtIns.has(object);
+  }
+
+  /** Whether a role is built in and may have rules that are not known: in one API group, or else in any. */
+  isPartial(role: Manifest, group?: string): boolean {
+    return this.isBuiltIn(role) && this.catalog.isPartialRole(role, group);
   }
 
   private grantsMeeting(bond: Bond, request: AccessRequest): Grant[] {

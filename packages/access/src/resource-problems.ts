@@ -27,12 +27,15 @@ function unknownResource(name: string, catalog: ApiCatalog): Problem[] {
   const { group, plural } = parseResourceName(name);
   if (catalog.resource(group, plural)) return [];
   // The group of a CRD has a dot, so one without is a built-in group or a slip for one.
-  const candidates = catalog.resources.filter((other) => other.group === group || !group.includes('.'));
+  const candidates = [
+    ...catalog.resources.filter((other) => other.group === group || !group.includes('.')),
+    ...(catalog.knowsWholeGroup(group) ? catalog.platformResources.filter((other) => other.group === group) : []),
+  ];
   const match =
     likelyResource(plural, group, candidates) ??
-    (isBuiltInGroup(group, catalog) ? likelyResource(plural, group, catalog.resources) : undefined);
+    (catalog.knowsWholeGroup(group) ? likelyResource(plural, group, catalog.resources) : undefined);
   // The input need not hold every CRD of a group.
-  if (match === undefined && !isBuiltInGroup(group, catalog)) return [];
+  if (match === undefined && !catalog.knowsWholeGroup(group)) return [];
   const hint = match ? `; did you mean "${formatResourceName(match)}"?` : '';
   return [
     {
@@ -40,10 +43,6 @@ function unknownResource(name: string, catalog: ApiCatalog): Problem[] {
       fix: `write it as plural[.group], add its CRD, ${USE_RAW}`,
     },
   ];
-}
-
-export function isBuiltInGroup(group: string, catalog: ApiCatalog): boolean {
-  return catalog.resources.some((resource) => resource.group === group && !resource.crd);
 }
 
 /** The resource that `word` is most likely a slip for. */
@@ -65,7 +64,8 @@ export function likelyResource(
 function unservedCall(call: { verb: string; group: string; resource: string }, catalog: ApiCatalog): Problem[] {
   const [plural = '', subresource] = call.resource.split('/');
   const resource = catalog.resource(call.group, plural);
-  if (resource === undefined || subresource === 'finalizers' || isVirtualResource(call.group, call.resource)) return [];
+  if (resource === undefined || resource.isOutline) return [];
+  if (subresource === 'finalizers' || isVirtualResource(call.group, call.resource)) return [];
   const verbs = subresource === undefined ? resource.verbs : resource.subresources.get(subresource);
   if (verbs === undefined) {
     const served = [...resource.subresources.keys()];

@@ -1,4 +1,4 @@
-import { ApiCatalog, defaultTarget, isCsv, Manifest, manifestOf, targetOfVariant } from '@keelson/kube';
+import { ApiCatalog, defaultTarget, isCsv, Manifest, manifestOf, type Target, targetOfVariant } from '@keelson/kube';
 import type { Input, InputDocument } from './input';
 import { Index, type Settings } from './object-index';
 import { type Unit, unitsOf } from './units';
@@ -8,6 +8,8 @@ export interface IndexOptions extends Partial<Settings> {
   readonly namespace?: string;
   /** CRDs that are installed apart from the input. They are not checked themselves. */
   readonly crds?: readonly InputDocument[];
+  /** Laid over those of the target, whichever that is. */
+  readonly selinuxLabels?: Target['selinuxLabels'];
 }
 
 /** An index for each part of the input that is installed on its own. */
@@ -28,7 +30,10 @@ export function buildIndex(documents: readonly InputDocument[], options: IndexOp
 }
 
 function indexOfUnit({ documents, files, bundle }: Unit, options: IndexOptions): Index {
-  const { target = defaultTarget(), mode = 'check', namespace = 'default' } = options;
+  const { target: release = defaultTarget(), mode = 'check', namespace = 'default', selinuxLabels } = options;
+  const target = selinuxLabels
+    ? { ...release, selinuxLabels: { ...release.selinuxLabels, ...selinuxLabels } }
+    : release;
   const crds = [...(options.crds ?? []), ...documents]
     .filter(({ object }) => object.kind === 'CustomResourceDefinition')
     .map(({ object, source }) => new Manifest(object, source, undefined));
@@ -38,7 +43,7 @@ function indexOfUnit({ documents, files, bundle }: Unit, options: IndexOptions):
   const manifests = documents.map((document) => {
     const { object, source } = document;
     const written = manifestOf(object);
-    const isNamespaced = catalog.kind(written.group, written.kind)?.namespaced ?? true;
+    const isNamespaced = catalog.namingOf(written.group, written.kind)?.namespaced ?? true;
     const landsIn = installedIn ?? (written.namespace || namespace);
     const manifest = new Manifest(object, source, isNamespaced ? landsIn : undefined);
     if (document.duplicateKeys.length > 0) duplicateKeys.set(manifest, document.duplicateKeys);

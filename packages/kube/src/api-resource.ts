@@ -17,6 +17,8 @@ export interface ApiResource {
   readonly offByDefaultVersions?: readonly string[];
   /** Those of `subresources` that have to be switched on. */
   readonly offByDefaultSubresources?: readonly string[];
+  /** Set when only its names, its scope and its usual subresources are known: no schema, versions or verbs. */
+  readonly isOutline?: boolean;
   /** What defines it, unless it is built in. */
   readonly crd?: Manifest;
 }

@@ -12,7 +12,8 @@ export interface Target {
 }
 
 /** OpenShift 4.N runs Kubernetes 1.(N+13), and 5.0 is level with 4.23. */
-const OPENSHIFT_MINOR_OFFSETS: Readonly<Record<string, number>> = { '4': 13, '5': 36 };
+export const OPENSHIFT_4_OFFSET = 13;
+const OPENSHIFT_MINOR_OFFSETS: Readonly<Record<string, number>> = { '4': OPENSHIFT_4_OFFSET, '5': 36 };
 
 /** Reads `kubernetes@1.34` or `openshift@4.18`. A leading `v` and a patch number are allowed. */
 export function parseTarget(text: string): Target {

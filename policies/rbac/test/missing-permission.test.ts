@@ -19,6 +19,20 @@ const getPods = { does: 'get', resource: 'pods' };
 
 testRule(missingPermission, {
   valid: [
+    {
+      name: "a need beyond what is known of one of OpenShift's roles, as unchecked",
+      yaml: documents(account, binding('ClusterRole', 'cluster-reader')),
+      usage: usage({ does: 'get', resource: 'clusterversions.config.openshift.io' }),
+      target: 'openshift@4.18',
+      unchecked: 1,
+    },
+    {
+      name: 'a kind that OpenShift adds to view, as unchecked',
+      yaml: documents(account, binding('ClusterRole', 'view')),
+      usage: usage({ does: 'get', resource: 'routes.route.openshift.io' }),
+      target: 'openshift@4.18',
+      unchecked: 1,
+    },
     { name: 'input with no usage file', yaml: granted(), unchecked: 0 },
     { name: 'a granted need', yaml: granted(rule('pods', 'get')), usage: usage(getPods), unchecked: 0 },
     {
@@ -51,6 +65,13 @@ testRule(missingPermission, {
     },
   ],
   invalid: [
+    ...['view', 'cluster-monitoring-view'].map((name) => ({
+      name: `a Secret through ${name} on OpenShift`,
+      yaml: documents(account, binding('ClusterRole', name)),
+      usage: usage({ does: 'delete', resource: 'secrets' }),
+      target: 'openshift@4.18',
+      expect: [{ message: 'missing' as const }],
+    })),
     {
       name: 'a rollback with no delete',
       yaml: granted(rule('pods/status', 'update'), rule('pods', 'create', 'get')),

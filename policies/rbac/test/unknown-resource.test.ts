@@ -5,6 +5,21 @@ import { documents, granted, role, rule, ruleIn } from './manifests';
 testRule(unknownResource, {
   valid: [
     {
+      name: "OpenShift's own resources",
+      yaml: granted(
+        ruleIn('route.openshift.io', 'routes/custom-host', 'create'),
+        ruleIn('config.openshift.io', 'proxies', 'get'),
+      ),
+      target: 'openshift@4.18',
+      unchecked: 0,
+    },
+    {
+      name: 'a resource in a group that OpenShift may have more of, as unchecked',
+      yaml: granted(ruleIn('config.openshift.io', 'imagepolicies', 'get')),
+      target: 'openshift@4.18',
+      unchecked: 1,
+    },
+    {
       name: 'a resource in one of its groups',
       yaml: granted({ apiGroups: ['extensions', 'apps'], resources: ['deployments'], verbs: ['get'] }),
       unchecked: 0,
@@ -47,6 +62,12 @@ testRule(unknownResource, {
     },
   ],
   invalid: [
+    {
+      name: "a slip in one of OpenShift's whole groups",
+      yaml: granted(ruleIn('security.openshift.io', 'securitycontextconstraint', 'use')),
+      target: 'openshift@4.18',
+      expect: [{ message: 'unknown', mentions: ['"securitycontextconstraints"'] }],
+    },
     {
       name: 'a singular',
       yaml: granted(rule('pod', 'get')),

@@ -11,13 +11,27 @@ testRule(unknownRole, {
       yaml: documents(binding('Role', 'extension-apiserver-authentication-reader', 'kube-system')),
     },
     {
-      name: "one of OpenShift's roles, as unchecked",
-      yaml: documents(binding('ClusterRole', 'system:openshift:scc:privileged')),
+      name: "OpenShift's own roles",
+      yaml: documents(
+        binding('ClusterRole', 'system:openshift:scc:privileged'),
+        binding('ClusterRole', 'cluster-reader'),
+      ),
+      target: 'openshift@4.18',
+    },
+    {
+      name: "the role of one of OpenShift's controllers, as unchecked",
+      yaml: documents(binding('ClusterRole', 'system:openshift:controller:build-controller')),
       target: 'openshift@4.18',
       unchecked: 1,
     },
   ],
   invalid: [
+    {
+      name: 'the role of an SCC that comes with a later release',
+      yaml: documents(binding('ClusterRole', 'system:openshift:scc:restricted-v3')),
+      target: 'openshift@4.18',
+      expect: [{ message: 'unknown', severity: 'error' }],
+    },
     {
       name: 'a built-in role without its prefix',
       yaml: documents(binding('ClusterRole', 'auth-delegator')),

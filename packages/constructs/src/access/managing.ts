@@ -121,6 +121,8 @@ function rulesBoundBy(
   const roleRef = manifestOfObject(binding).get('roleRef').stringMap();
   const role = siblings.find(({ kind, name }) => kind === roleRef.get('kind') && name === roleRef.get('name'));
   if (role) return rulesIn(role);
+  // A manager that lacks one rule of a role may not bind it.
+  if (catalog.isPartialRole({ name: roleRef.get('name') ?? '', namespace: undefined })) return undefined;
   const builtIn = roleRef.get('kind') === 'ClusterRole' ? rulesOfBuiltInRole(roleRef.get('name') ?? '', catalog) : [];
   return builtIn.length > 0 ? builtIn : undefined;
 }

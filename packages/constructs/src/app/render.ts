@@ -29,7 +29,7 @@ export function renderVariant(app: string, variant: Variant): Rendering {
 function jsonOf(object: ApiObject, catalog: ApiCatalog): KubeObject {
   const json = object.toJson();
   // A chart stamps its namespace on everything in it.
-  if (catalog.kind(splitApiVersion(object.apiVersion).group, object.kind)?.namespaced === false) {
+  if (catalog.namingOf(splitApiVersion(object.apiVersion).group, object.kind)?.namespaced === false) {
     delete childOf(json, 'metadata').namespace;
   }
   return json;

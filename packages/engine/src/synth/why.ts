@@ -139,8 +139,13 @@ function needsOfAccount(index: Index, account: Account): DeclaredNeed[] {
 
 function unseenRoles(index: Index, bindings: readonly Bond['binding'][]): string[] {
   return [...new Set(bindings)]
-    .filter((binding) => !index.rbac.isBuiltIn(binding) && index.rbac.roleOf(binding) === undefined)
-    .map((binding) => `${binding} binds role "${binding.get('roleRef', 'name').string}", which is not in the input`);
+    .filter((binding) => !index.rbac.isBuiltIn(binding))
+    .flatMap((binding) => {
+      const role = index.rbac.roleOf(binding);
+      if (role && !index.rbac.isPartial(role)) return [];
+      const gap = role ? 'whose rules are known only in part' : 'which is not in the input';
+      return `${binding} binds role "${binding.get('roleRef', 'name').string}", ${gap}`;
+    });
 }
 
 function inOrder(permissions: Permission[]): Permission[] {

@@ -85,6 +85,12 @@ export const escalationPath = defineRule({
           .map(readRule),
       );
       const powers = powersOf(index, rules, [binding]);
+      if (!powers && index.rbac.isPartial(role, '')) {
+        yield {
+          at: binding.get('roleRef', 'name'),
+          unchecked: `the rules of role "${role.name}" are known only in part`,
+        };
+      }
       if (!powers) continue;
       const fix = 'bind a role that has only what is needed';
       yield { at: binding.get('roleRef', 'name'), message: 'builtIn', data: { role: role.name, powers }, fix };

@@ -107,6 +107,15 @@ function* checkUse(index: Index, account: AccountUsage, use: Use, place: Place):
       yield { at: unseen, unchecked };
       continue;
     }
+    // What every account holds is taken as known, or nothing would ever be missing.
+    const partial = bonds.find(
+      ({ role, binding }) => role && !index.rbac.isBuiltIn(binding) && index.rbac.isPartial(role, first.group),
+    );
+    if (partial) {
+      const unchecked = `whether ${declared.account} may ${request} depends on role "${partial.role?.name}", whose rules are known only in part`;
+      yield { at: partial.binding.get('roleRef', 'name'), unchecked };
+      continue;
+    }
     const rules = rulesToChange(index, bonds, first);
     const reason = [...new Set(alike.map(({ need }) => need.reason))].join('; ');
     yield {

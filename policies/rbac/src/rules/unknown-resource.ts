@@ -1,4 +1,4 @@
-import { formatRequestResource, isBuiltInGroup, isVirtualResource, likelyResource } from '@keelson/access';
+import { formatRequestResource, isVirtualResource, likelyResource } from '@keelson/access';
 import { defineRule, type NotJudged, type Violation } from '@keelson/engine';
 import { type ApiCatalog, didYouMean, ensure, formatTarget } from '@keelson/kube';
 import { boundRole } from '../examples';
@@ -57,10 +57,15 @@ function judge(catalog: ApiCatalog, groups: readonly string[], resource: string)
   const found = groups.flatMap((group) => catalog.resource(group, plural) ?? []);
   if (found.length > 0 && (subresource === undefined || subresource === 'finalizers')) return undefined;
   // An operator may ask about subresources of its own making.
-  if (found.some(({ crd, subresources }) => (crd && subresource !== '*') || subresources.has(subresource ?? '')))
+  if (
+    found.some(
+      ({ crd, isOutline, subresources }) =>
+        ((crd || isOutline) && subresource !== '*') || subresources.has(subresource ?? ''),
+    )
+  )
     return undefined;
 
-  const open = groups.find((group) => !EMPTY_GROUP.test(group) && !isBuiltInGroup(group, catalog));
+  const open = groups.find((group) => !EMPTY_GROUP.test(group) && !catalog.knowsWholeGroup(group));
   if (open !== undefined && !(found.length > 0 && subresource === '*')) {
     const extent = catalog.knowsGroup(open) ? 'known only in part' : 'not known';
     return { unchecked: `API group "${open}" is ${extent}; add its CRDs to check the resources named in it` };
@@ -75,7 +80,8 @@ function judge(catalog: ApiCatalog, groups: readonly string[], resource: string)
 }
 
 function absence(catalog: ApiCatalog, groups: readonly string[], plural: string): Verdict {
-  const moved = catalog.resources.find((other) => other.plural === plural);
+  const known = [...catalog.resources, ...catalog.platformResources];
+  const moved = known.find((other) => other.plural === plural);
   for (const group of groups) {
     const resource = formatRequestResource({ group, resource: plural });
     const minor = REMOVED.get(resource);
@@ -91,7 +97,7 @@ function absence(catalog: ApiCatalog, groups: readonly string[], plural: string)
     likelyResource(
       plural,
       '',
-      catalog.resources.filter(({ group }) => groups.includes(group)),
+      known.filter(({ group }) => groups.includes(group)),
     );
   const data = {
     target: formatTarget(catalog.target),

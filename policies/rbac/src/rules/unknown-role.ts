@@ -1,13 +1,12 @@
 import { RBAC_GROUP } from '@keelson/access';
 import { bindingsOf, defineRule, type Index, type NotJudged, type Violation } from '@keelson/engine';
-import { formatTarget, type Manifest, nearest } from '@keelson/kube';
+import { formatTarget, isOpenShiftRole, type Manifest, nearest } from '@keelson/kube';
 
 /** Suggestions cost a pass over the role names each, so a flood of findings gets them only at its head. */
 const MOST_SUGGESTIONS = 100;
 
-/** Roles that OpenShift and its operators install. The catalog holds only those of Kubernetes. */
-const OPENSHIFT_ROLE =
-  /^(system:(openshift:|image-|build-strategy-|oauth-token-deleter$|deployer$|router$|registry$|node-(admin|reader)$)|cluster-(reader|status|debugger|monitoring-.+)$|(alert-routing|monitoring(-rules|-alertmanager)?|user-workload-monitoring-config)-(view|edit)$|registry-(admin|editor|viewer)$|(basic-user|self-provisioner|self-access-reviewer|sudoer|storage-admin)$)/;
+/** OpenShift keeps this prefix for its components. The catalog has all of their SCC roles, and few of the rest. */
+const COMPONENT_ROLE = /^system:openshift:(?!scc:)/;
 
 const example = (role: string): string => `apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -24,7 +23,7 @@ export const unknownRole = defineRule({
   description:
     'The API server accepts such a binding. It grants nothing, which shows only when a request is refused. ' +
     'If another chart or operator installs the role, check the two together or declare in the config that it exists. ' +
-    'In an OLM bundle, whose operator may create the role, and for a role that OpenShift ships, this is a warning.',
+    'In an OLM bundle, whose operator may create the role, and on Kubernetes for a role that OpenShift ships, this is a warning.',
   remedy: 'add the role to the input, or correct roleRef',
   messages: {
     unknown: '{{role}} is neither in the input nor built into {{target}}, so the binding grants nothing{{hint}}',
@@ -52,9 +51,13 @@ export const unknownRole = defineRule({
         yield { at: kindField, message: 'otherKind', data: { role, kind: otherKind }, fix };
         continue;
       }
-      const isOpenShifts = OPENSHIFT_ROLE.test(name);
-      if (isOpenShifts && (index.target.platform === 'openshift' || index.bundle)) {
-        yield { at: nameField, unchecked: `${role} looks like one of OpenShift's own, which the catalog lacks` };
+      const isOnOpenShift = index.target.platform === 'openshift';
+      const isOpenShifts = COMPONENT_ROLE.test(name) || (!isOnOpenShift && isOpenShiftRole(name));
+      if (isOpenShifts && (isOnOpenShift || index.bundle)) {
+        yield {
+          at: nameField,
+          unchecked: `${role} looks like one of OpenShift's own, which the catalog of ${formatTarget(index.target)} lacks`,
+        };
         continue;
       }
       const match = suggestions++ < MOST_SUGGESTIONS ? likelyRole(index, binding, name) : undefined;

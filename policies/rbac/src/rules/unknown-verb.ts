@@ -1,4 +1,4 @@
-import { isBuiltInGroup, RESOURCE_VERBS, URL_VERBS, VIRTUAL_VERBS } from '@keelson/access';
+import { RESOURCE_VERBS, URL_VERBS, VIRTUAL_VERBS } from '@keelson/access';
 import { defineRule } from '@keelson/engine';
 import { nearest } from '@keelson/kube';
 import { boundRole } from '../examples';
@@ -36,7 +36,7 @@ export const unknownVerb = defineRule({
           : (METHODS.get(verb) ?? nearest(verb, [...usual, ...VIRTUAL_VERBS]));
         // Most short words are two edits from some verb.
         const isSlip = match !== undefined && (METHODS.has(verb) || match[0] === verb[0]?.toLowerCase());
-        if (!isForUrls && !isSlip && !apiGroups.every((group) => isBuiltInGroup(group, index.catalog))) {
+        if (!isForUrls && !isSlip && !apiGroups.every((group) => index.catalog.knowsWholeGroup(group))) {
           yield { at, unchecked: `"${verb}" is no verb of Kubernetes, but an extension may ask about it` };
           continue;
         }

@@ -1,4 +1,4 @@
-import { isBuiltInGroup, RESOURCE_VERBS } from '@keelson/access';
+import { RESOURCE_VERBS } from '@keelson/access';
 import { defineRule, type Index, type Violation } from '@keelson/engine';
 import { type Manifest, supportedInstallModes } from '@keelson/kube';
 import { boundRole } from '../examples';
@@ -69,7 +69,7 @@ function deadVerbs({ catalog }: Index, { apiGroups, verbs }: WrittenRule, resour
   const found = apiGroups.flatMap((group) => catalog.resource(group, plural) ?? []);
   if (found.length === 0 || found.some(({ namespaced }) => namespaced)) return [];
   // Another of the rule's groups may have a namespaced resource of this name.
-  if (apiGroups.some((group) => !catalog.resource(group, plural) && !isBuiltInGroup(group, catalog))) return [];
+  if (apiGroups.some((group) => !catalog.resource(group, plural) && !catalog.knowsWholeGroup(group))) return [];
   const isNamespace = plural === 'namespaces';
   return verbs.filter((verb) => {
     if (verb === '*') return !ASKED_IN_NAMESPACE.includes(plural);

@@ -78,7 +78,7 @@ function nameRule({ group, kind, groupKind }: Manifest, catalog: ApiCatalog): Ch
   if (groupKind === 'StatefulSet.apps' && catalog.kubernetesMinor >= 27) return dnsLabel;
   const resource = catalog.kind(group, kind);
   // OpenShift serves many kinds without a CRD, and with name rules of their own.
-  const isCustom = resource ? resource.crd !== undefined : !group.endsWith('.openshift.io');
+  const isCustom = resource && !resource.isOutline ? resource.crd !== undefined : !group.endsWith('.openshift.io');
   return NAME_RULES.get(groupKind) ?? (isCustom || SUBDOMAIN_GROUPS.has(group) ? subdomain : pathSegment);
 }
 
