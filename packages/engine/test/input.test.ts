@@ -89,7 +89,7 @@ items:
 
 test.each([
   ['a missing kind', 'apiVersion: v1\nmetadata: {}', 'f.yaml:1:1: not a Kubernetes object: kind is missing'],
-  ['a stray document', `${object('a')}---\nhello`, 'f.yaml:6:1: expected a Kubernetes object, but found the string'],
+  ['a stray document', `${object('a')}---\nhello`, 'f.yaml:6:1: expected a Kubernetes object, but found a string'],
   ['an array of objects', '[{"apiVersion": "v1", "kind": "Pod"}]', 'but found a list'],
   ['a null item', 'apiVersion: v1\nkind: List\nitems: [null]', 'f.yaml:3:9: expected a Kubernetes object'],
   ['items that are no list', 'apiVersion: v1\nkind: List\nitems: 1', 'f.yaml:3:1: the items of a List must be'],

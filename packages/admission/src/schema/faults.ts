@@ -63,7 +63,8 @@ export class Walk implements SchemaVerdict {
   wrongType(value: unknown, type: string, isTolerated?: boolean): void {
     const expected = TYPE_NAMES[type] ?? type;
     const fix = typeAdvice(value, type) ?? `write ${expected}`;
-    this.fault(`expected ${expected}, but got ${describe(value)}`, fix, isTolerated);
+    const got = describe(value, this.root.manifest.kind === 'Secret');
+    this.fault(`expected ${expected}, but got ${got}`, fix, isTolerated);
   }
 }
 
@@ -80,11 +81,11 @@ export function hasType(value: unknown, type: string): boolean {
   return typeof value === type;
 }
 
-function describe(value: unknown): string {
+function describe(value: unknown, isInSecret: boolean): string {
   if (value === null) return 'null';
   if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'a map';
   // A long string in the wrong place may be a secret.
-  if (typeof value === 'string' && value.length > 8) return 'a string';
+  if (isInSecret || (typeof value === 'string' && value.length > 8)) return `a ${typeof value}`;
   return `the ${typeof value} ${quote(value)}`;
 }
 

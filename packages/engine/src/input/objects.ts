@@ -37,7 +37,9 @@ export function collectObjects({ value, source, duplicateKeys }: YamlDocument, f
 function identityProblem(value: unknown, source: Source): Problem | undefined {
   if (!isRecord(value)) {
     const fix = Array.isArray(value) ? 'separate the objects with "---", or wrap them in a List' : 'remove it';
-    return { where: placeOf(source, []), message: `expected a Kubernetes object, but found ${describe(value)}`, fix };
+    // Stray text may be a Secret's value that a separator cut off.
+    const found = value && typeof value !== 'object' ? `a ${typeof value}` : describe(value);
+    return { where: placeOf(source, []), message: `expected a Kubernetes object, but found ${found}`, fix };
   }
   const lacking = ['apiVersion', 'kind'].filter((key) => typeof value[key] !== 'string' || value[key] === '');
   if (lacking.length > 0) {

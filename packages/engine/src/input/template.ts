@@ -1,8 +1,10 @@
-import { type Field, type KubeObject, manifestOf, type Path, type Problem } from '@keelson/kube';
+import { ensure, type Field, type KubeObject, manifestOf, mayHoldSecret, type Path, type Problem } from '@keelson/kube';
 
 const ACTION = /\{\{.*?(\}\}|$)/;
 /** An action where YAML expects a key or a value, or at the start of a line. */
 const BARE_ACTION = /^[\s-]*([\w./"'-]+:\s+)?\{\{/;
+
+const holdsSecret = new WeakMap<readonly string[], boolean>();
 
 export function templateProblem(where: string, text: string): Problem {
   return {
@@ -18,7 +20,8 @@ export function blameTemplate(problem: Problem, file: string, lines: readonly st
   for (const candidate of [line - 1, line]) {
     const text = lines[candidate - 1] ?? '';
     if (candidate === line ? text.includes('{{') : BARE_ACTION.test(text)) {
-      return templateProblem(`${file}:${candidate}:${text.indexOf('{{') + 1}`, text);
+      const isDiscreet = ensure(holdsSecret, lines, () => mayHoldSecret(lines.join('\n')));
+      return templateProblem(`${file}:${candidate}:${text.indexOf('{{') + 1}`, isDiscreet ? '{{ ... }}' : text);
     }
   }
   return undefined;

@@ -9,6 +9,10 @@ const PADDING = ' '.repeat(128);
 const REPAIR_BUDGET = 50_000_000;
 const SINGLE_REPAIRS = 4;
 const SYNTAX_FIX = 'check the indentation, quotes and brackets here and on the lines above';
+const BAD_TAG = {
+  message: 'invalid YAML: a value that starts with ! is a tag, and this one is malformed',
+  fix: 'put the value in quotes',
+};
 
 /** Parses one document, and maps the offsets of its nodes and faults back to the text. */
 export class Parser {
@@ -67,7 +71,8 @@ export class Parser {
       const end = this.text.slice(0, firstRepair ?? offset).trimEnd().length;
       return new Fault(end, 'invalid YAML: a quote or bracket is still open at the end of this line', SYNTAX_FIX);
     }
-    return new Fault(offset, `invalid YAML: ${reason}`, SYNTAX_FIX);
+    // The parser's reasons quote the text only when they are about a tag.
+    return new Fault(offset, `invalid YAML: ${reason}`, SYNTAX_FIX, /\btag\b/.test(reason) ? BAD_TAG : undefined);
   }
 }
 

@@ -3,6 +3,7 @@ import type { Path } from '../field';
 import type { Position, Source } from '../manifest';
 import { Builder } from './build';
 import { Parser } from './parse';
+import { mayHoldSecret } from './secrets';
 import { DocumentSource } from './source';
 import { splitDocuments } from './split';
 import { checkSize } from './text';
@@ -48,7 +49,8 @@ export function readYaml(text: string, file: string): YamlDocument[] {
       if (value !== null) documents.push({ value, source, duplicateKeys });
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
-      problems.push({ where: where(at(error.offset)), message: error.message, fix: error.fix });
+      const { message, fix } = error.discreet && mayHoldSecret(chunk.text) ? error.discreet : error;
+      problems.push({ where: where(at(error.offset)), message, fix });
     }
   }
   if (problems.length > 0) throw new InputError(problems);

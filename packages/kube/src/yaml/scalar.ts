@@ -61,13 +61,18 @@ function resolve({ text, plain, tag, offset }: ScalarNode): Scalar {
   if (type === undefined) return text;
   const value = resolvePlain(text);
   if (typeof value === type && (tag !== '!!int' || integerOf(text.replaceAll('_', '')) !== undefined)) return value;
-  throw new Fault(offset, `${JSON.stringify(text)} is not a ${tag}`, 'correct the value, or remove the tag');
+  const fix = 'correct the value, or remove the tag';
+  throw new Fault(offset, `${JSON.stringify(text)} is not a ${tag}`, fix, {
+    message: `the value is not a ${tag}`,
+    fix,
+  });
 }
 
 export function scalarValue(node: ScalarNode): Scalar {
   const value = resolve(node);
   if (typeof value !== 'number' || Number.isFinite(value)) return value;
-  throw new Fault(node.offset, `${node.text} is a number that JSON cannot hold`, 'put it in quotes');
+  const [cause, fix] = ['is a number that JSON cannot hold', 'put it in quotes'];
+  throw new Fault(node.offset, `${node.text} ${cause}`, fix, { message: `the value ${cause}`, fix });
 }
 
 export function isMergeKey(node: Node): boolean {

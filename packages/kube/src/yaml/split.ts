@@ -1,5 +1,6 @@
 import { messageOf, type Problem } from '../errors';
 import type { Position } from '../manifest';
+import { mayHoldSecret } from './secrets';
 
 /** The text of one document, and where it starts in its file. */
 export interface Chunk {
@@ -43,7 +44,8 @@ function spansOf(text: string): Span[] {
     } catch (error) {
       // kubectl tries YAML instead, unless it has already seen a stream of JSON.
       if (spans.length < 2) return [...spans, ...yamlSpans(text, spans[0]?.to ?? 0)];
-      const problem = { message: `invalid JSON: ${messageOf(error)}`, fix: 'correct the value that starts here' };
+      const cause = mayHoldSecret(text) ? '' : `: ${messageOf(error)}`;
+      const problem = { message: `invalid JSON${cause}`, fix: 'correct the value that starts here' };
       return [...spans, { from, to, problem }];
     }
     spans.push({ from, to });
@@ -68,14 +70,16 @@ function endOfJson(text: string, from: number): number {
 function yamlSpans(text: string, start: number): Span[] {
   const spans: Span[] = [];
   const separator = /(?<![^\n])---([^\n]*)\n?/g;
+  let isDiscreet: boolean | undefined;
   let from = (separator.lastIndex = start);
   for (let match = separator.exec(text); match; match = separator.exec(text)) {
     spans.push({ from, to: match.index });
     from = separator.lastIndex;
     const rest = match[1]?.trim() ?? '';
     if (rest === '' || rest.startsWith('#')) continue;
+    const found = (isDiscreet ??= mayHoldSecret(text)) ? 'other text' : JSON.stringify(rest.slice(0, 40));
     const problem = {
-      message: `kubectl allows only a comment after "---", but found ${JSON.stringify(rest.slice(0, 40))}`,
+      message: `kubectl allows only a comment after "---", but found ${found}`,
       fix: 'leave "---" alone on its line',
     };
     spans.push({ from: match.index, to: from, problem });

@@ -1,3 +1,4 @@
+import type { Problem } from '../errors';
 import { MAX_DEPTH } from './limits';
 
 /** A document's syntax, before any scalar is given a meaning. An alias leads straight to its anchor's node. */
@@ -38,6 +39,8 @@ export class Fault extends Error {
     readonly offset: number,
     message: string,
     readonly fix?: string,
+    /** What to say instead near a Secret. Every fault that quotes the text has it. */
+    readonly discreet?: Problem,
   ) {
     super(message);
   }
@@ -54,6 +57,10 @@ export function aliasTo(anchors: ReadonlyMap<string, Node>, name: string, offset
     offset,
     `alias *${name} has no anchor above it in this document`,
     `define &${name} first, or put the value in quotes`,
+    {
+      message: 'a value that starts with * is an alias, and this one has no anchor above it',
+      fix: 'put the value in quotes',
+    },
   );
 }
 

@@ -1,9 +1,6 @@
-import { ensure } from '@keelson/kube';
+import { ensure, mayHoldSecret } from '@keelson/kube';
 import type { Finding } from '../../report';
 import type { FormatOptions } from './formatter';
-
-const SECRET_KIND = /\bkind["']?\s*:\s*["']?Secret(List)?\b/i;
-const DATA_KEY = /\b(string)?data\\?["']?\s*:/i;
 
 /** Looks up the line of a finding, unless it might show what a Secret holds. */
 export function sourceLines(textOf: FormatOptions['textOf']): (finding: Finding) => string | undefined {
@@ -19,7 +16,7 @@ function printableLines(text: string): (string | undefined)[] {
   if (text === '') return [];
   return text.split(/\n(?=---\s)/).flatMap((document) => {
     const lines = document.split('\n');
-    const holdsSecret = SECRET_KIND.test(document) && DATA_KEY.test(document);
+    const holdsSecret = mayHoldSecret(document);
     return lines.map((line) => (holdsSecret ? undefined : line.replace(/\r$/, '')));
   });
 }
