@@ -1,0 +1,154 @@
+import { defineRule, type Violation } from '@keelson/engine';
+import { ensure, type Field, holdsPod, isCsv, isRecord, type Manifest, type Pod, podOf } from '@keelson/kube';
+import { distance } from 'fastest-levenshtein';
+import { KNOWN_KEYS, type KnownKey, POD_SECURITY_PREFIX, type Reader } from '../known-annotations';
+
+type Fault = Violation<'misspelt' | 'value' | 'place' | 'section'>;
+
+/** Something that can hold annotations and labels. */
+interface Site {
+  readonly metadata: Field;
+  readonly readers: readonly Reader[];
+  /** Set for the object's own metadata. */
+  readonly kind?: string;
+}
+
+const NUMA_KIND = 'NUMAResourcesOperator';
+const SECTIONS = ['annotations', 'labels'] as const;
+const BY_KEY: ReadonlyMap<string, KnownKey> = new Map(KNOWN_KEYS.map((known) => [known.key, known]));
+
+const PLACES: Readonly<Record<Extract<Reader, string>, string>> = {
+  object: "the object's own metadata",
+  workload: "a workload's own metadata",
+  pod: 'a pod or a pod template',
+  nodeGroup: `an entry of spec.nodeGroups in a ${NUMA_KIND}`,
+};
+
+const example = (own: string, template: string): string => `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: agent${own}
+spec:
+  selector: { matchLabels: { app: agent } }
+  template:
+    metadata:
+      labels: { app: agent }${template}
+    spec:
+      containers: [{ name: agent, image: registry.example/agent:1.0.0 }]
+`;
+const REQUIRED_SCC = 'annotations: { openshift.io/required-scc: restricted-v2 }';
+
+export const annotationsIgnored = defineRule({
+  id: 'annotations/ignored',
+  severity: 'warning',
+  summary: 'a known annotation is misspelt, has a value with no effect, or sits where nothing reads it',
+  description:
+    'The API server stores any annotation, so a slip changes nothing and nobody is told. ' +
+    '[Toggles](toggles.md#known-annotations) lists the keys. ' +
+    'Waive it when a controller of your own copies the annotation to where it is read.',
+  remedy: 'correct it or remove it',
+  messages: {
+    misspelt: 'nothing reads {{key}}; did you mean "{{known}}"?',
+    value: 'the value "{{value}}" of {{key}} has no effect',
+    place: 'nothing reads {{key}} here: it is read on {{place}}',
+    section: 'nothing reads {{key}} in {{section}}: it is read in {{wanted}}, on {{place}}',
+  },
+  example: {
+    bad: example(`\n  ${REQUIRED_SCC}`, ''),
+    good: example('', `\n      ${REQUIRED_SCC}`),
+    target: 'openshift@4.18',
+  },
+  *check(index) {
+    const meant = new Map<string, KnownKey | undefined>();
+    for (const object of index.objects) {
+      const pod = podOf(object);
+      const sites = sitesOf(object, pod);
+      for (const site of sites) {
+        for (const section of SECTIONS) {
+          const map = site.metadata.get(section);
+          if (!isRecord(map.value)) continue;
+          for (const key of Object.keys(map.value)) {
+            const known = ensure(meant, key, () => BY_KEY.get(key) ?? nearMiss(key));
+            const fault = known && judge({ at: map.get(key), key, section, site }, known, sites, pod);
+            if (fault) yield fault;
+          }
+        }
+      }
+    }
+  },
+});
+
+function sitesOf(object: Manifest, pod: Pod | undefined): Site[] {
+  const { kind } = object;
+  const readers: Reader[] = ['object'];
+  if (holdsPod(object)) readers.push('workload');
+  // OLM copies a CSV's annotations to its pod templates.
+  if (object.groupKind === 'Pod' || isCsv(object)) readers.push('pod');
+  const sites: Site[] = [{ metadata: object.get('metadata'), readers, kind }];
+  if (pod && object.groupKind !== 'Pod') sites.push({ metadata: pod.metadata, readers: ['pod'] });
+  if (kind === 'CronJob') sites.push({ metadata: object.get('spec', 'jobTemplate', 'metadata'), readers: [] });
+  if (kind === NUMA_KIND) {
+    for (const metadata of object.get('spec', 'nodeGroups').items()) sites.push({ metadata, readers: ['nodeGroup'] });
+  }
+  return sites;
+}
+
+interface Entry {
+  readonly at: Field;
+  readonly key: string;
+  readonly section: (typeof SECTIONS)[number];
+  readonly site: Site;
+}
+
+function judge(entry: Entry, known: KnownKey, sites: readonly Site[], pod: Pod | undefined): Fault | undefined {
+  const { at, key, section, site } = entry;
+  const { readOn, section: wanted = 'annotations' } = known;
+  const isRightPlace = reads(readOn, site);
+  // The rule pod-security/invalid-label judges these.
+  if (isRightPlace && section === 'labels' && key.startsWith(POD_SECURITY_PREFIX)) return undefined;
+  if (key !== known.key) {
+    return { at, message: 'misspelt', data: { key, known: known.key }, fix: `rename it to ${known.key}` };
+  }
+  if (isRightPlace && section === wanted) {
+    const expected = at.string === undefined ? undefined : known.expects?.(at.string, pod);
+    if (expected === undefined) return undefined;
+    return { at, message: 'value', data: { key, value: at.string }, fix: `set it to ${expected}, or remove it` };
+  }
+  // Kustomize and Helm charts stamp one annotation on an object and its template alike, and one of the two is read.
+  if (sites.some((other) => reads(readOn, other) && other.metadata.get(wanted, key).value === at.value))
+    return undefined;
+  if (!isRightPlace && mayPassOn(at.manifest)) return undefined;
+
+  const place = typeof readOn === 'string' ? PLACES[readOn] : `the kind ${readOn.join(' or ')}`;
+  const fix = `move it to the ${wanted} of ${place}, or remove it`;
+  return { at, message: section === wanted ? 'place' : 'section', data: { key, section, wanted, place }, fix };
+}
+
+function reads(reader: Reader, site: Site): boolean {
+  return typeof reader === 'string' ? site.readers.includes(reader) : reader.includes(site.kind ?? '');
+}
+
+/** The operator of an unknown custom resource may copy its metadata to the objects that it makes. */
+function mayPassOn(object: Manifest): boolean {
+  if (holdsPod(object) || isCsv(object) || object.kind === NUMA_KIND || object.kind === 'ManagedCluster') return false;
+  return object.group.includes('.') && !object.group.endsWith('.k8s.io');
+}
+
+/** Stricter than `nearest`, since keys that share a long prefix are close without being slips. */
+function nearMiss(key: string): KnownKey | undefined {
+  const lower = key.toLowerCase();
+  return (
+    KNOWN_KEYS.find(
+      (known) => Math.abs(known.key.length - key.length) <= 2 && distance(known.key.toLowerCase(), lower) <= 2,
+    ) ?? KNOWN_KEYS.find((known) => hasWrongSubdomain(key, known.key))
+  );
+}
+
+/** Like `security.openshift.io/required-scc`. A name of one word is too common to tell. */
+function hasWrongSubdomain(key: string, known: string): boolean {
+  const slash = known.indexOf('/');
+  const name = known.slice(slash);
+  if (!key.endsWith(name) || !name.includes('-')) return false;
+  const domain = known.slice(0, slash).split('.').slice(-2).join('.');
+  return `.${key}`.endsWith(`.${domain}${name}`);
+}
