@@ -4,17 +4,23 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { didYouMean, ensure, InputError, messageOf } from '@keelson/kube';
+import type { ControlPlane } from '@keelson/testing';
 import { cases } from './cases';
+import { openShiftSnapshots } from './openshift-snapshots';
+import { defaultSccTable } from './default-sccs';
 import { podSecurityFixtures } from './pod-security-fixtures';
 import { published } from './published';
+import { startRealServer } from './real-server';
 import { restrictedVerdicts } from './restricted-verdicts';
 import type { Suite, SuiteContext } from './suite';
 
 const SUITES = new Map<string, Suite>([
   ['pod-security-fixtures', podSecurityFixtures],
   ['restricted-verdicts', restrictedVerdicts],
+  ['default-sccs', defaultSccTable],
   ['cases', cases],
   ['published', published],
+  ['openshift-snapshots', openShiftSnapshots],
 ]);
 
 const MISSES_SHOWN = 20;
@@ -25,11 +31,15 @@ async function main([folder, ...names]: readonly string[]): Promise<boolean> {
   const scratch = mkdtempSync(join(tmpdir(), 'keelson-conformance-'));
   const unpacked = new Map<string, string>();
   const data = (archive: string): string => ensure(unpacked, archive, () => unpack(shared, archive, scratch));
+  let started: Promise<ControlPlane> | undefined;
+  const server = (): Promise<ControlPlane> => (started ??= startRealServer(data('crds')));
   try {
     const verdicts: boolean[] = [];
-    for (const [name, suite] of suites) verdicts.push(await run(name, suite, { shared, data }));
+    for (const [name, suite] of suites) verdicts.push(await run(name, suite, { shared, data, server }));
     return verdicts.every(Boolean);
   } finally {
+    // A failure to start was reported by the suite that met it.
+    await (await started?.catch(() => undefined))?.stop();
     rmSync(scratch, { recursive: true, force: true });
   }
 }

@@ -1,4 +1,6 @@
 import {
+  fillsIn,
+  isFillable,
   labelledStandard,
   POD_SECURITY_MODES,
   type PodSecurityControl,
@@ -6,11 +8,13 @@ import {
   type PodSecurityViolation,
   podSecurityViolations,
 } from '@keelson/admission';
-import type { Index, Violation } from '@keelson/engine';
+import { type Index, sccAdmissionOf, type Violation } from '@keelson/engine';
 import { ensure, type Field, formatPath, type Pod } from '@keelson/kube';
 
 /** Who asks for a standard: the run, a label of the Namespace, or nobody. */
 export type Asker = 'requested' | 'enforced' | 'advised' | 'unset';
+
+export type MessageId = Asker | 'defaulted';
 
 interface Demand {
   readonly asker: Asker;
@@ -20,14 +24,14 @@ interface Demand {
 }
 
 export interface Evaluation {
-  readonly byControl: ReadonlyMap<PodSecurityControl, readonly Violation<Asker>[]>;
+  readonly byControl: ReadonlyMap<PodSecurityControl, readonly Violation<MessageId>[]>;
   /** The pods that miss restricted, whatever is asked of them. */
   readonly belowRestricted: ReadonlyMap<Pod, readonly PodSecurityViolation[]>;
 }
 
 /** Judges every pod for all the rules at once. Call it through `index.memo`. */
 export function evaluatePods(index: Index): Evaluation {
-  const byControl = new Map<PodSecurityControl, Violation<Asker>[]>();
+  const byControl = new Map<PodSecurityControl, Violation<MessageId>[]>();
   const belowRestricted = new Map<Pod, PodSecurityViolation[]>();
   const demandsByNamespace = new Map<string, Demand[]>();
   const currentMinor = minorOfRun(index);
@@ -43,7 +47,7 @@ export function evaluatePods(index: Index): Evaluation {
         const path = formatPath(violation.field.path);
         if (reported.has(path)) continue;
         reported.add(path);
-        ensure(byControl, violation.control, () => []).push(describe(violation, demand, pod));
+        ensure(byControl, violation.control, () => []).push(describe(violation, demand, pod, index));
       }
     }
   }
@@ -72,13 +76,25 @@ function demandsOn(name: string, index: Index): Demand[] {
   return labelled.length > 0 ? labelled : [{ asker: 'unset', level: 'restricted', minor: latest }];
 }
 
-function describe({ field, detail, fix }: PodSecurityViolation, demand: Demand, pod: Pod): Violation<Asker> {
+function describe(violation: PodSecurityViolation, demand: Demand, pod: Pod, index: Index): Violation<MessageId> {
+  const { field, detail, fix } = violation;
+  const defaulting = sccDefaulting(violation, pod, index);
+  const isBinding = demand.asker === 'requested' || demand.asker === 'enforced';
   return {
     at: field,
-    message: demand.asker,
-    data: { detail, standard: `${demand.level}:v1.${demand.minor}`, namespace: pod.namespace },
+    message: defaulting ? 'defaulted' : demand.asker,
+    data: { detail, standard: `${demand.level}:v1.${demand.minor}`, namespace: pod.namespace, defaulting },
     fix,
-    severity: demand.asker === 'requested' || demand.asker === 'enforced' ? 'error' : 'warning',
+    severity: isBinding && !defaulting ? 'error' : 'warning',
     related: demand.label,
   };
+}
+
+/** On OpenShift, Pod Security sees a pod after its SCC has filled it in. One more grant can change that SCC. */
+function sccDefaulting(violation: PodSecurityViolation, pod: Pod, index: Index): string | undefined {
+  if (index.target.platform !== 'openshift' || !isFillable(violation)) return undefined;
+  const admission = sccAdmissionOf(index, pod);
+  if (admission.outcome === 'unknown') return 'its SCC, which the input does not settle, fills this in';
+  if (admission.outcome !== 'admitted' || !fillsIn(admission.scc, pod, violation)) return undefined;
+  return `SCC ${admission.scc.name} admits it and fills this in`;
 }

@@ -1,0 +1,83 @@
+import { defineRule, type SccAdmission, sccAdmissionOf, type Violation } from '@keelson/engine';
+import { formatTarget, type Pod } from '@keelson/kube';
+
+function exampleDeployment(securityContext: string): string {
+  return `apiVersion: apps/v1
+kind: Deployment
+metadata: { name: manager, namespace: demo }
+spec:
+  selector: { matchLabels: { app: manager } }
+  template:
+    metadata: { labels: { app: manager } }
+    spec:
+      securityContext: ${securityContext}
+      containers:
+        - { name: manager, image: registry.example/manager:1.0.0 }
+`;
+}
+
+export const noMatch = defineRule({
+  id: 'scc/no-match',
+  severity: 'error',
+  summary: 'no SCC that the account may use admits the pod',
+  description:
+    'OpenShift accepts the workload and then refuses each of its pods, so nothing runs and only an event says why. ' +
+    'The rule simulates admission for the account of the pod, on OpenShift targets. For a bare Pod it is a warning, ' +
+    'since the SCCs of whoever creates it count too. Waive it where an administrator grants the SCC by hand.',
+  remedy: 'change the pod, or grant its account an SCC that admits it',
+  messages: {
+    refused: 'no SCC that account "{{account}}" may use admits the pod; the nearest, {{scc}}, refuses it: {{detail}}',
+    requiredRefuses: 'the pod requires SCC {{scc}}, which refuses it: {{detail}}',
+    ungranted: 'the pod requires SCC {{scc}}, which account "{{account}}" may not use',
+    missing: 'the pod requires SCC {{scc}}, which {{target}} does not have',
+  },
+  example: {
+    bad: exampleDeployment('{ runAsNonRoot: true, runAsUser: 65532 }'),
+    good: exampleDeployment('{ runAsNonRoot: true }'),
+    target: 'openshift@4.18',
+  },
+  *check(index) {
+    for (const pod of index.pods) {
+      const admission = sccAdmissionOf(index, pod);
+      const account = pod.serviceAccount;
+      if (admission.outcome === 'unknown') {
+        yield { at: admission.at, unchecked: admission.reason };
+      } else if (admission.outcome === 'refused') {
+        yield* refusalsOf(pod, admission);
+      } else if (admission.outcome === 'missing') {
+        const data = { scc: admission.required.string, target: formatTarget(index.target) };
+        yield { at: admission.required, message: 'missing', data, fix: 'require an SCC that this release has' };
+      } else if (admission.outcome === 'ungranted') {
+        const scc = admission.required.string;
+        const fix = `the annotation grants nothing: ${grantOf(pod, scc)}`;
+        yield { at: admission.required, message: 'ungranted', data: { scc, account }, fix, severity: severityOf(pod) };
+      }
+    }
+  },
+});
+
+function* refusalsOf(
+  pod: Pod,
+  { required, nearest, refusals, alternative }: Extract<SccAdmission, { outcome: 'refused' }>,
+): Iterable<Violation<'refused' | 'requiredRefuses'>> {
+  const otherWay = `${grantOf(pod, alternative?.name)}${required.string ? ', and require that one' : ''}`;
+  for (const { field, detail, fix } of refusals) {
+    yield {
+      at: field,
+      message: required.string ? 'requiredRefuses' : 'refused',
+      data: { account: pod.serviceAccount, scc: nearest.name, detail },
+      fix: `${fix}, or ${otherWay}`,
+      severity: required.string ? 'error' : severityOf(pod),
+      related: required.string ? required : undefined,
+    };
+  }
+}
+
+function grantOf(pod: Pod, scc: string | undefined): string {
+  return `grant account "${pod.serviceAccount}" the verb use on ${scc ? `SCC ${scc}` : 'an SCC that admits it'}`;
+}
+
+/** Whoever creates a bare Pod lends it their own SCCs. */
+function severityOf(pod: Pod): 'error' | 'warning' {
+  return pod.workload.groupKind === 'Pod' ? 'warning' : 'error';
+}
