@@ -1,9 +1,13 @@
+import type { ControlPlane } from '@keelson/testing';
+
 /** Where a suite finds its inputs. */
 export interface SuiteContext {
   /** The shared folder, which holds `data/` and `cases/`. */
   readonly shared: string;
   /** The folder that `data/<archive>.tar.xz` was unpacked to. Throws if there is no such archive. */
   data(archive: string): string;
+  /** A real API server with the CRDs of `data/crds`, started on first use and shared by all suites. */
+  server(): Promise<ControlPlane>;
 }
 
 export interface SuiteResult {
