@@ -12,12 +12,12 @@ const FLOW_CONTROL = 'FlowSchema PriorityLevelConfiguration';
 const ROLES = 'ClusterRole ClusterRoleBinding Role RoleBinding';
 const POD_SECURITY = 'Pod Security admission, through the labels of the Namespace';
 
-/** The replacement defaults to v1 of the same group. */
+/** The replacement defaults to v1 of the same group. A lost alpha version is left to `schema/invalid`, but for CronJob's. */
 const REMOVALS: readonly (readonly [apiVersion: string, kinds: string, minor: number, replacement?: string])[] = [
   ['extensions/v1beta1', WORKLOADS, 16, 'apps/v1'],
   ['extensions/v1beta1', 'NetworkPolicy', 16, 'networking.k8s.io/v1'],
   ['extensions/v1beta1', 'PodSecurityPolicy', 16, POD_SECURITY],
-  ['apps/v1beta1', `${WORKLOADS} StatefulSet ControllerRevision`, 16],
+  ['apps/v1beta1', 'Deployment ReplicaSet StatefulSet ControllerRevision', 16],
   ['apps/v1beta2', `${WORKLOADS} StatefulSet ControllerRevision`, 16],
   ['batch/v2alpha1', 'CronJob', 21],
   ['admissionregistration.k8s.io/v1beta1', 'MutatingWebhookConfiguration ValidatingWebhookConfiguration', 22],
@@ -49,7 +49,8 @@ const REMOVALS: readonly (readonly [apiVersion: string, kinds: string, minor: nu
   ['admissionregistration.k8s.io/v1beta1', 'ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding', 34],
 ];
 
-const BY_TYPE: ReadonlyMap<string, Removal> = new Map(
+/** By `apiVersion kind`. */
+export const REMOVED_APIS: ReadonlyMap<string, Removal> = new Map(
   REMOVALS.flatMap(([apiVersion, kinds, minor, replacement = apiVersion.replace(/\/.*/, '/v1')]) =>
     kinds.split(' ').map((kind) => [`${apiVersion} ${kind}`, { minor, replacement }] as const),
   ),
@@ -57,6 +58,6 @@ const BY_TYPE: ReadonlyMap<string, Removal> = new Map(
 
 /** When the object's API was removed, if Kubernetes 1.`minor` has lost it. */
 export function removalOf({ apiVersion, kind }: Manifest, minor: number): Removal | undefined {
-  const removal = BY_TYPE.get(`${apiVersion} ${kind}`);
+  const removal = REMOVED_APIS.get(`${apiVersion} ${kind}`);
   return removal && removal.minor <= minor ? removal : undefined;
 }

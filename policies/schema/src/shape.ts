@@ -1,5 +1,6 @@
 import { decodingFaults, type SchemaVerdict, validateCrd, validateCustomResource } from '@keelson/admission';
 import { type ApiCatalog, didYouMean, ensure, formatTarget, isCsv, type Manifest } from '@keelson/kube';
+import { csvFaults } from './csv-shape';
 
 const builtInKinds = new WeakMap<ApiCatalog, ReadonlyMap<string, readonly string[]>>();
 
@@ -8,6 +9,8 @@ export function shapeVerdict(manifest: Manifest, catalog: ApiCatalog): SchemaVer
   const { root, group, version, apiVersion, kind } = manifest;
   const resource = catalog.kind(group, kind);
   if (resource?.crd) return validateCustomResource(root, resource.crd);
+  // OLM reads a CSV whatever its group.
+  if (isCsv(manifest)) return { ...withoutCrd(manifest), faults: csvFaults(manifest) };
   const isOff = resource?.offByDefaultVersions?.includes(version);
   if (!isOff && !resource?.versions.includes(version)) return unservedVerdict(manifest, catalog);
 
@@ -25,6 +28,10 @@ function unjudged(manifest: Manifest, reason: string): SchemaVerdict {
   return { faults: [], unchecked: [{ field: manifest.get('kind'), reason }] };
 }
 
+function withoutCrd(manifest: Manifest): SchemaVerdict {
+  return unjudged(manifest, `there is no schema for ${manifest.groupKind}; give its CRD in the input or with --crds`);
+}
+
 function kindsByGroup(catalog: ApiCatalog): ReadonlyMap<string, readonly string[]> {
   return ensure(builtInKinds, catalog, () => {
     const kinds = new Map<string, string[]>();
@@ -36,10 +43,8 @@ function kindsByGroup(catalog: ApiCatalog): ReadonlyMap<string, readonly string[
 function unservedVerdict(manifest: Manifest, catalog: ApiCatalog): SchemaVerdict {
   const { group, apiVersion, kind } = manifest;
   const groups = kindsByGroup(catalog);
-  // The group of a CRD has a dot. OLM reads a CSV whatever its group.
-  if (isCsv(manifest) || (group.includes('.') && !groups.has(group))) {
-    return unjudged(manifest, `there is no schema for ${manifest.groupKind}; give its CRD in the input or with --crds`);
-  }
+  // The group of a CRD has a dot.
+  if (group.includes('.') && !groups.has(group)) return withoutCrd(manifest);
   if (catalog.note) return unjudged(manifest, `${kind} in ${apiVersion} is unknown, but ${catalog.note}`);
 
   const message = `${formatTarget(catalog.target)} does not serve ${kind} in ${apiVersion}`;

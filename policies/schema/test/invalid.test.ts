@@ -13,6 +13,23 @@ const csv = (container: string): string =>
     `spec: { install: { spec: { deployments: [{ name: a, spec: { selector: { matchLabels: { a: b } },
       template: { metadata: { labels: { a: b } }, spec: { containers: [{ name: a, image: a, ${container} }] } } } }] } } }`,
   );
+const csvWith = (spec: object, metadata: object = {}): string =>
+  JSON.stringify({
+    apiVersion: 'operators.coreos.com/v1alpha1',
+    kind: 'ClusterServiceVersion',
+    metadata: { name: 'a', ...metadata },
+    spec,
+  });
+const installing = (spec: unknown, metadata?: object): string => csvWith({ install: { spec } }, metadata);
+const GET_PODS = { apiGroups: [''], resources: ['pods'], verbs: ['get'] };
+const permitting = (rule: unknown, metadata?: object): string =>
+  installing({ permissions: [{ serviceAccountName: 'a', rules: [rule] }] }, metadata);
+const flagsAt = (name: string, yaml: string, path: string) => ({
+  name,
+  yaml,
+  expect: [{ message: 'invalid' as const, severity: 'error' as const, path }],
+});
+const PERMISSION = 'spec.install.spec.permissions[0]';
 const CRD = JSON.stringify(WIDGET_CRD);
 const widget = (spec: object, crd = CRD, rest: object = {}) => ({
   'crd.json': crd,
@@ -43,6 +60,10 @@ status: { phase: Active, conditions: null }`,
     },
     { name: 'a removed API, which has a rule of its own', yaml: object('batch/v1beta1', 'CronJob'), unchecked: 0 },
     { name: 'a kind with no CRD, as unchecked', yaml: object('example.com/v1', 'Gadget'), unchecked: 1 },
+    {
+      name: 'a placeholder for the namespace of a CSV',
+      yaml: permitting(GET_PODS, { namespace: 'REPLACE_NAMESPACE' }),
+    },
     { name: 'a custom resource that uses every keyword', yaml: widget({}), unchecked: 0 },
     { name: 'null for a required field with a default', yaml: widget({ mode: null }) },
     { name: 'a status that a create drops', yaml: widget({}, CRD, { status: {} }) },
@@ -66,6 +87,46 @@ status: { phase: Active, conditions: null }`,
     flags('a kind in the wrong group', object('v1', 'Deployment'), 'use apps/v1'),
     flags('a wrong type in a CSV', csv('args: [1]'), 'in quotes'),
     warns('an unknown field in a CSV, which OLM drops', csv('comand: [a]')),
+    flagsAt(
+      'a string for the verbs in a CSV',
+      permitting({ ...GET_PODS, verbs: 'get' }),
+      `${PERMISSION}.rules[0].verbs`,
+    ),
+    flagsAt('a string for a rule in a CSV', permitting('get pods'), `${PERMISSION}.rules[0]`),
+    flagsAt(
+      'a rule with no group in a CSV that serves many namespaces, once',
+      permitting({ ...GET_PODS, apiGroups: undefined }, { annotations: { 'olm.targetNamespaces': 'a,b' } }),
+      `${PERMISSION}.rules[0].apiGroups`,
+    ),
+    flagsAt(
+      'permissions for no account',
+      installing({ permissions: [{ rules: [GET_PODS] }] }),
+      `${PERMISSION}.serviceAccountName`,
+    ),
+    flagsAt(
+      'a bad account name in a CSV, once',
+      installing({ permissions: [{ serviceAccountName: 'A b', rules: [GET_PODS] }] }),
+      `${PERMISSION}.serviceAccountName`,
+    ),
+    flagsAt('a map for permissions', installing({ permissions: { rules: [] } }), 'spec.install.spec.permissions'),
+    flagsAt('a string for a deployment', installing({ deployments: ['a'] }), 'spec.install.spec.deployments[0]'),
+    flagsAt('a list for the install', installing([]), 'spec.install.spec'),
+    flagsAt(
+      'a quoted install mode',
+      csvWith({ installModes: [{ supported: 'true' }] }),
+      'spec.installModes[0].supported',
+    ),
+    warns('misspelt permissions, which OLM drops', installing({ clusterPermission: [] })),
+    flags(
+      'a placeholder namespace outside a CSV',
+      object('v1', 'Secret').replace('name: a', 'name: a, namespace: REPLACE_NAMESPACE'),
+      'DNS label',
+    ),
+    flags(
+      'a conversion port out of range',
+      CRD.replace('"namespace":"b"', '"namespace":"b","port":65536'),
+      'not a port',
+    ),
     flags('a version that the CRD lacks', widget({}, CRD, { apiVersion: 'example.com/v2' }), 'use v1'),
     flags('an unknown custom field', widget({ sizes: 1 }), 'did you mean "size"'),
     flags('keys that repeat once defaulted', widget({ ports: [{ name: 'a' }, { name: 'a' }] }), 'repeats item 0'),

@@ -52,6 +52,8 @@ test.each<[string, string, unknown, string]>([
   ['RoleBinding', 'roleRef.kind', 'role', '"role" is not one of'],
   ['PodDisruptionBudget', 'spec.maxUnavailable', 1, 'cannot be set together with minAvailable'],
   ['HorizontalPodAutoscaler', 'spec.maxReplicas', 1, 'is below minReplicas'],
+  ['HorizontalPodAutoscaler', 'spec.scaleTargetRef.apiVersion', 'v1', 'must name an API group'],
+  ['HorizontalPodAutoscaler', 'spec.scaleTargetRef.apiVersion', 'a/b/c', 'is not an API version'],
   ['PriorityClass', 'metadata.name', 'system-high', 'reserved prefix'],
   ['MutatingWebhookConfiguration', 'webhooks.0.name', 'example.com', 'three parts'],
   ['APIService', 'spec.version', 'v2', 'must be "v2.metrics.example.com"'],
@@ -73,6 +75,10 @@ test('variable names follow the target', () => {
   const pod = edited('Pod', 'spec.containers.0.env.0.name', '1st name');
   expect(faultsOf(pod, 31)).toEqual([expect.stringContaining('is not a variable name')]);
   expect(faultsOf(pod, 34)).toEqual([]);
+});
+
+test('a scale target needs no group before 1.34', () => {
+  expect(faultsOf(edited('HorizontalPodAutoscaler', 'spec.scaleTargetRef.apiVersion', undefined), 33)).toEqual([]);
 });
 
 test('no edit makes a check throw', () => {

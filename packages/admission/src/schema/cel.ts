@@ -1,9 +1,11 @@
 import { type CelRule, type CrdSchema, visitValues } from './crd-schema';
 import type { Walk } from './faults';
 
-/** The CEL library is slow to load, and most inputs have no rule. */
+let engine: typeof import('./cel-engine') | undefined;
+
+/** The CEL library is slow to load, and most inputs have no rule. Kept, since a TypeScript loader resolves on each call. */
 export function celEngine(): typeof import('./cel-engine') {
-  return require('./cel-engine') as typeof import('./cel-engine');
+  return (engine ??= require('./cel-engine') as typeof import('./cel-engine'));
 }
 
 /** The text of an expression without what its string literals and comments hold. */

@@ -128,5 +128,7 @@ function* conversionFaults(conversion: Field): Faults {
       if (!service.get(key).string) yield refuse(service.get(key), `the service has no ${key}`, `set ${key}`);
     }
     if (service.get('path').string) yield* pathFaults(service.get('path'), '/');
+    const port = service.get('port').number ?? 443;
+    if (port < 1 || port > 65535) yield refuse(service.get('port'), `${port} is not a port`, 'use 1 to 65535');
   }
 }

@@ -1,14 +1,18 @@
-import { type AccessRequest, type Account, formatAccount } from '@keelson/access';
+import {
+  type AccessRequest,
+  type Account,
+  formatAccount,
+  RESOURCE_VERBS,
+  URL_VERBS,
+  VIRTUAL_VERBS,
+} from '@keelson/access';
 import { didYouMean, formatResourceName, InputError, parseResourceName } from '@keelson/kube';
 import { buildIndex } from '../build-index';
 import type { Index } from '../object-index';
 import type { ManifestSet } from './manifest-set';
 
 /** The verbs that Kubernetes itself asks about. RBAC takes any word. */
-export const KNOWN_VERBS: readonly string[] = [
-  ...['get', 'list', 'watch', 'create', 'update', 'patch', 'delete', 'deletecollection', '*'],
-  ...['bind', 'escalate', 'impersonate', 'use', 'approve', 'sign', 'attest', 'proxy', 'post', 'put', 'head'],
-];
+export const KNOWN_VERBS: readonly string[] = [...new Set([...RESOURCE_VERBS, '*', ...VIRTUAL_VERBS, ...URL_VERBS])];
 
 /** Indexes a set that is whole: an answer drawn from part of the input could be wrong either way. */
 export function indexOfSet({ name, input, options }: ManifestSet): Index {

@@ -25,8 +25,7 @@ export const invalid = defineRule({
   example: { bad: example('yes'), good: example('"yes"') },
   *check({ objects, catalog, target }): Iterable<Violation<'invalid'> | NotJudged> {
     const refused = new RefusedFields();
-    for (const manifest of objects) {
-      if (manifest.derivation && manifest.kind !== 'Deployment') continue;
+    for (const manifest of withoutRepeats(objects)) {
       if (removalOf(manifest, target.kubernetesMinor)) continue;
       const { faults, unchecked } = shapeVerdict(manifest, catalog);
       for (const { field, reason } of unchecked) yield { at: field, unchecked: reason };
@@ -41,6 +40,19 @@ export const invalid = defineRule({
     }
   },
 });
+
+/** Of the objects made from one entry of a CSV, a binding and a role's further copies hold nothing new. */
+function withoutRepeats(objects: readonly Manifest[]): Manifest[] {
+  const entries = new Map<Manifest, Set<string>>();
+  return objects.filter(({ derivation, kind }) => {
+    if (!derivation) return true;
+    const seen = ensure(entries, derivation.from, () => new Set());
+    const entry = derivation.trace([]).join('.');
+    if (kind.endsWith('Binding') || seen.has(entry)) return false;
+    seen.add(entry);
+    return true;
+  });
+}
 
 function violationOf({ field, message, fix, isTolerated }: SchemaFault): Violation<'invalid'> {
   return { at: field, message: 'invalid', data: { fault: message }, fix, ...(isTolerated && { severity: 'warning' }) };

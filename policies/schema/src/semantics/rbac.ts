@@ -11,7 +11,6 @@ import {
   present,
   refuse,
   required,
-  when,
 } from './check';
 import { pathSegment, subdomain } from './formats';
 import { labelSelector } from './selectors';
@@ -55,7 +54,7 @@ function binding(roleKinds: string[], accountFields: Readonly<Record<string, Che
       fields({
         apiGroup: choice(RBAC),
         kind: required(oneOf(...roleKinds)),
-        name: required(when((name) => !name.manifest.derivation, pathSegment)),
+        name: required(pathSegment),
       }),
     ),
     subjects: each(

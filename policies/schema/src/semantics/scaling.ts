@@ -11,6 +11,7 @@ import {
   refuse,
   required,
   since,
+  text,
   when,
 } from './check';
 import { countOrShare, pathSegment } from './formats';
@@ -28,7 +29,25 @@ export const disruptionBudget = withSpec(
   atMostOne('minAvailable', 'maxUnavailable'),
 );
 
-const reference = always(fields({ kind: required(pathSegment), name: required(pathSegment) }));
+const apiVersion = text((value) => value.split('/').length <= 2, 'an API version', 'write it like apps/v1');
+const reference = always(
+  fields({ apiVersion: since(34, apiVersion), kind: required(pathSegment), name: required(pathSegment) }),
+);
+const scaleTarget = all(
+  reference,
+  since(
+    34,
+    refuse(
+      'apiVersion',
+      (it) =>
+        it.isSet &&
+        it.get('kind').string !== 'ReplicationController' &&
+        !/^[^/]+\//.test(it.get('apiVersion').string ?? ''),
+      'must name an API group',
+      'write it like apps/v1',
+    ),
+  ),
+);
 const metric = always(fields({ name: required(pathSegment) }));
 
 function target(...amounts: string[]): Check {
@@ -84,7 +103,7 @@ const scalingRules = fields({
 
 export const autoscaler = withSpec(
   {
-    scaleTargetRef: reference,
+    scaleTargetRef: always(scaleTarget),
     minReplicas: between(1),
     maxReplicas: required(between(1)),
     targetCPUUtilizationPercentage: between(1),
