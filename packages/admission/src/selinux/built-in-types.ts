@@ -9,16 +9,7 @@ const LOGS = ['var_log_t', 'container_log_t', 'auditd_log_t'];
 
 /** What every container type has, through the attributes `container_domain` and `svirt_sandbox_domain`. */
 const COMMON: Grants = {
-  read: [
-    'sysfs_t',
-    'cgroup_t',
-    'proc_t',
-    'etc_t',
-    'locale_t',
-    'container_config_t',
-    'kubernetes_file_t',
-    'container_ro_file_t',
-  ],
+  read: ['sysfs_t', 'cgroup_t', 'proc_t', 'etc_t', 'locale_t', 'container_ro_file_t'],
   write: ['container_file_t', 'bpf_t'],
   connect: ['container_file_t'],
   connectto: ['spc_t'],
@@ -45,7 +36,12 @@ const CONFINED_TYPES: ReadonlyMap<string, Grants> = new Map<string, Grants>([
 ]);
 
 /** Narrowest first. The other two device types are never chosen, since they may not use the network. */
-const CANDIDATES = [DEFAULT_SELINUX_TYPE, 'container_logreader_t', 'container_logwriter_t', 'container_device_plugin_t'];
+const CANDIDATES = [
+  DEFAULT_SELINUX_TYPE,
+  'container_logreader_t',
+  'container_logwriter_t',
+  'container_device_plugin_t',
+];
 
 /** Where the lists above are complete, so that what they leave out is denied. */
 const FULLY_MODELLED: ReadonlySet<string> = new Set([

@@ -115,7 +115,9 @@ export function withHostLabels(target: Target, labels: HostLabels): Target {
 
 export function problemsWithType(what: string, type: string): Problem[] {
   if (/^[a-zA-Z]\w*(\.[a-zA-Z]\w*)*$/.test(type)) return [];
-  return [{ message: `${what} is "${type}", which is not an SELinux type`, fix: 'give the type alone, like var_log_t' }];
+  return [
+    { message: `${what} is "${type}", which is not an SELinux type`, fix: 'give the type alone, like var_log_t' },
+  ];
 }
 
 /** Reads `PATH=LABEL` pairs. @throws InputError naming `where` for each bad one. */

@@ -19,6 +19,7 @@ export function addCheck(program: Command): void {
     .addOption(namespaceOption())
     .option('--only <prefix>', 'run only the rules whose ids start so; may be repeated', list)
     .option('--pod-security <level[:v1.N]>', 'privileged, baseline or restricted; overrides namespace labels', once)
+    .option('--selinux-label <path=label>', 'the label that a host path has on the nodes; may be repeated', repeated)
     .addOption(configOption())
     .option('--crds <path>', 'CRDs that are installed apart from the input; may be repeated', repeated)
     .option('--format <name>', 'text (default), full (text with no repeats folded), json, sarif, junit or github', once)
@@ -33,8 +34,8 @@ export function addCheck(program: Command): void {
   addVerdictOptions(command);
 }
 
-function repeated(path: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, nonEmpty(path)];
+function repeated(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, nonEmpty(value)];
 }
 
 async function runCheck(paths: string[], flags: CheckFlags): Promise<ExitCode> {

@@ -38,6 +38,8 @@ export interface Config {
   readonly namespace?: string;
   /** Like `restricted` or `baseline:v1.30`. Default: each namespace's labels. */
   readonly podSecurity?: string;
+  /** SELinux labels by host path, where the nodes differ from the table for the target. */
+  readonly selinuxLabels?: Readonly<Record<string, string>>;
   /** Files and folders of CRDs to validate against. */
   readonly crds?: string | readonly string[];
   /** The usage file. `synth` uses each variant's own. */

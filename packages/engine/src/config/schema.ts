@@ -49,6 +49,7 @@ export function configSchema(): ZodType<Config> {
       .regex(/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/, namespace)
       .optional(),
     podSecurity: readBy(parsePodSecurity, 'privileged, baseline or restricted, or like restricted:v1.30').optional(),
+    selinuxLabels: z.record(z.string(), text('an SELinux type'), 'a map from host paths to labels').optional(),
     crds: texts('a path or a list of paths').optional(),
     usage: text('the path of a usage file').optional(),
     baseline: text('the path of a baseline file').optional(),

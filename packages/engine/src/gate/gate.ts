@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { parsePodSecurity } from '@keelson/admission';
+import { parseHostLabels, parsePodSecurity } from '@keelson/admission';
 import { didYouMean, InputError, parseTarget, type Path, sortedUnique } from '@keelson/kube';
 import type { IndexOptions } from '../build-index';
 import type { FailOn } from '../config/define-config';
@@ -22,6 +22,8 @@ export interface GateFlags {
   readonly target?: string;
   readonly namespace?: string;
   readonly podSecurity?: string;
+  /** Each is `PATH=LABEL`. */
+  readonly selinuxLabel?: readonly string[];
   readonly crds?: readonly string[];
   readonly usage?: string;
   /** False sets the configured one aside. */
@@ -40,7 +42,7 @@ export interface Gate {
   /** What the configuration changes, by rule id. */
   readonly severities: ReadonlyMap<string, Severity | 'off'>;
   /** For files and renderings alike. */
-  readonly options: Pick<IndexOptions, 'podSecurity' | 'crds' | 'external'>;
+  readonly options: Pick<IndexOptions, 'podSecurity' | 'selinuxLabels' | 'crds' | 'external'>;
   /** For files only, since a rendering has its own. */
   readonly pathOptions: Pick<PathOptions, 'target' | 'namespace' | 'usage'>;
   readonly baseline?: Baseline;
@@ -77,6 +79,7 @@ export async function openGate(builtIn: readonly Rule[], flags: GateFlags): Prom
       podSecurity: podSecurity === undefined ? undefined : parsePodSecurity(podSecurity),
       crds: (flags.crds ?? [config.crds ?? []].flat().map(fromRoot)).flatMap(readCrds),
       external: config.external,
+      selinuxLabels: selinuxLabelsOf(project, flags.selinuxLabel),
     },
     pathOptions: {
       target: target === undefined ? undefined : parseTarget(target),
@@ -125,6 +128,12 @@ function severitiesOf<T>(written: Readonly<Record<string, T>>, ids: readonly str
       ids.filter((id) => namesRule(pattern, id)).map((id): [string, T] => [id, severity]),
     ),
   );
+}
+
+function selinuxLabelsOf({ config, where }: Project, flags: readonly string[] = []): IndexOptions['selinuxLabels'] {
+  const configured = Object.entries(config.selinuxLabels ?? {}).map(([path, label]) => `${path}=${label}`);
+  if (configured.length + flags.length === 0) return undefined;
+  return { ...parseHostLabels(configured, where(['selinuxLabels'])), ...parseHostLabels(flags, '--selinux-label') };
 }
 
 function readCrds(path: string): InputDocument[] {

@@ -1,0 +1,143 @@
+import {
+  builtInTypeFor,
+  type Denial,
+  HOST_LABELS_ANNOTATION,
+  type HostAccess,
+  type HostMount,
+  parseHostLabels,
+  withHostLabels,
+} from '@keelson/admission';
+import { defineRule, type Index, type NotJudged, type Violation } from '@keelson/engine';
+import { type Field, formatTarget, isInputError, type Pod, type Target } from '@keelson/kube';
+import { confinementOf, mayRunUnconfined, nodePolicyOf } from '../selinux';
+
+type Result = Violation<'denied' | 'peer' | 'badLabels'> | NotJudged;
+
+interface Mount extends HostMount {
+  readonly at: Field;
+  /** The volume's own path, without the mount's subPath. */
+  readonly root: string;
+}
+
+const example = (type: string): string => `apiVersion: v1
+kind: Pod
+metadata: { name: collector }
+spec:
+  containers:
+    - name: collector
+      image: registry.example/collector:1.0.0
+      securityContext: { seLinuxOptions: { type: ${type} } }
+      volumeMounts: [{ name: logs, mountPath: /logs, readOnly: true }]
+  volumes: [{ name: logs, hostPath: { path: /var/log/pods } }]
+`;
+
+export const denied = defineRule({
+  id: 'selinux/denied',
+  severity: 'error',
+  summary: "A container's SELinux type cannot use a host path that it mounts.",
+  description:
+    'The pod starts, and then gets "permission denied" from the path. An upgrade can cause it by changing a label. ' +
+    'Runs on OpenShift targets only, and reads the CIL modules in the MachineConfigs of the input. ' +
+    'If your nodes label a path differently, [override the label](selinux.md#overrides).',
+  remedy: 'run the container as a type that may use the path, or allow the label in a module',
+  messages: {
+    denied:
+      'container "{{container}}" runs as {{type}}, which may not {{verb}} {{path}}: on {{target}} it is labelled {{label}}{{detail}}',
+    peer: 'container "{{container}}" runs as {{type}}, which may not connect to {{refused}}, the process behind {{path}} (labelled {{label}} on {{target}}){{detail}}',
+    badLabels: `${HOST_LABELS_ANNOTATION} cannot be read: {{problem}}`,
+  },
+  example: { target: 'openshift@4.18', bad: example('container_t'), good: example('container_logreader_t') },
+  *check(index) {
+    if (index.target.platform !== 'openshift') return;
+    for (const pod of index.pods) {
+      const at = pod.metadata.get('annotations', HOST_LABELS_ANNOTATION);
+      let target: Target;
+      try {
+        target = withHostLabels(index.target, parseHostLabels(at.string ? at.string.split(',') : []));
+      } catch (error) {
+        if (!isInputError(error)) throw error;
+        for (const { message, fix } of error.problems)
+          yield { at, message: 'badLabels', data: { problem: message }, fix };
+        continue;
+      }
+      for (const container of pod.containers) yield* checkContainer(index, pod, container, target);
+    }
+  },
+});
+
+function* checkContainer(index: Index, pod: Pod, container: Field, target: Target): Iterable<Result> {
+  const mounts = hostMountsOf(pod, container);
+  const type = mounts.length > 0 ? confinementOf(index, pod, container)?.type : undefined;
+  if (type === undefined) return;
+  const policy = index.memo(nodePolicyOf);
+  const origin = policy.originOf(type);
+  const accesses = mounts.map((mount) => policy.likelyUse(type, mount, target));
+  for (const mount of mounts) {
+    const verdict = policy.judge(type, mount, target);
+    if (verdict === 'allowed') continue;
+    if ('unchecked' in verdict) {
+      yield { at: mount.at, unchecked: verdict.unchecked };
+      continue;
+    }
+    if (mayRunUnconfined(pod)) {
+      yield {
+        at: mount.at,
+        unchecked: 'CRI-O confines a pod on the host network only if hostnetwork_disable_selinux is false',
+      };
+      continue;
+    }
+    const { label, need, allowed } = verdict.denied;
+    const doubt = verdict.denied.doubt ?? doubtAbout(index, pod, mount);
+    const instead = allowed.length > 0 ? `, and the module allows only ${allowed.join(', ')}` : '';
+    yield {
+      at: mount.at,
+      message: need.action === 'connectto' ? 'peer' : 'denied',
+      data: {
+        container: container.get('name').string,
+        type,
+        verb: need.action === 'read' ? 'read' : 'connect to a socket at',
+        path: mount.path,
+        target: formatTarget(target),
+        label,
+        refused: need.label,
+        detail: `${instead}${doubt ? `; it fails unless ${doubt}` : ''}`,
+      },
+      fix: waysOut(verdict.denied, accesses, target, origin.kind === 'installed' ? origin.path : undefined),
+      severity: doubt ? 'warning' : 'error',
+      related: origin.kind === 'installed' ? origin.at : undefined,
+    };
+  }
+}
+
+function hostMountsOf(pod: Pod, container: Field): Mount[] {
+  const volumes = pod.spec.get('volumes').items();
+  return container
+    .get('volumeMounts')
+    .items()
+    .flatMap((at) => {
+      const volume = volumes.find((candidate) => candidate.get('name').string === at.get('name').string);
+      const root = volume?.get('hostPath', 'path').string;
+      if (root === undefined) return [];
+      const below = at.get('subPath').string || at.get('subPathExpr').string;
+      const path = below ? `${root.replace(/\/$/, '')}/${below}` : root;
+      return { at, root, path, readOnly: at.get('readOnly').boolean === true };
+    });
+}
+
+/** What, outside the policy, may let the container through. */
+function doubtAbout(index: Index, pod: Pod, { root }: Mount): string | undefined {
+  const mayRelabel = (container: Field): boolean =>
+    hostMountsOf(pod, container).some((mount) => !mount.readOnly && root.startsWith(mount.root)) &&
+    confinementOf(index, pod, container) === undefined;
+  return pod.spec.get('initContainers').items().some(mayRelabel) ? 'an init container relabels it' : undefined;
+}
+
+function waysOut({ need }: Denial, accesses: readonly HostAccess[], target: Target, module?: string): string {
+  const builtIn = builtInTypeFor(accesses, target);
+  const allow = module
+    ? `add ${need.label} to the module ${module}`
+    : `run it as a custom type whose module allows ${need.label}`;
+  return builtIn
+    ? `set seLinuxOptions.type to the built-in ${builtIn}, with an SCC that allows it, or ${allow}`
+    : `${allow}; no confined built-in type of ${formatTarget(target)} is known to fit the container's mounts`;
+}

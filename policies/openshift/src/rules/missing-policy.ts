@@ -1,0 +1,101 @@
+import { defineRule, type Index, type NotJudged, type Violation } from '@keelson/engine';
+import { didYouMean, ensure, type Field } from '@keelson/kube';
+import { confinementOf, mayRunUnconfined, nodePolicyOf } from '../selinux';
+
+const PROFILES = ['SelinuxProfile', 'RawSelinuxProfile'].map((kind) => `${kind}.security-profiles-operator.x-k8s.io`);
+
+const POD = `apiVersion: v1
+kind: Pod
+metadata: { name: agent }
+spec:
+  securityContext: { seLinuxOptions: { type: agent.process } }
+  containers: [{ name: agent, image: registry.example/agent:1.0.0 }]
+`;
+
+const MODULE = `apiVersion: machineconfiguration.openshift.io/v1
+kind: MachineConfig
+metadata:
+  name: 51-agent
+  labels: { machineconfiguration.openshift.io/role: worker }
+spec:
+  config:
+    ignition: { version: 3.2.0 }
+    storage:
+      files:
+        - path: /etc/selinux/agent.cil
+          contents: { source: 'data:,(block%20agent%20(type%20process)(roletype%20system_r%20process)(typeattributeset%20container_domain%20(process)))' }
+    systemd:
+      units:
+        - name: agent-policy.service
+          enabled: true
+          contents: |
+            [Service]
+            Type=oneshot
+            ExecStart=/usr/sbin/semodule -i /etc/selinux/agent.cil
+            [Install]
+            WantedBy=multi-user.target
+`;
+
+export const missingPolicy = defineRule({
+  id: 'selinux/missing-policy',
+  severity: 'error',
+  summary: 'A container runs as a custom SELinux type that nothing installs.',
+  description:
+    'The runtime cannot create a container whose type the node lacks. Runs on OpenShift targets only. ' +
+    'In an OLM bundle it is a warning, since a bundle cannot hold a MachineConfig. ' +
+    'If the module is installed apart from the input, list its MachineConfig under `external`.',
+  remedy: 'add a MachineConfig that writes the module and loads it with semodule -i, or use a built-in type',
+  messages: {
+    missing: 'no MachineConfig installs the SELinux type {{type}}{{hint}}',
+    notLoaded: '{{path}} declares the SELinux type {{type}}, but no enabled unit loads it',
+  },
+  example: { target: 'openshift@4.18', bad: POD, good: `${POD}---\n${MODULE}` },
+  *check(index) {
+    if (index.target.platform !== 'openshift') return;
+    // Containers share the type of their pod or their SCC, and one finding there is enough.
+    const seen = new Map<unknown, Set<string>>();
+    for (const pod of index.pods) {
+      for (const container of pod.containers) {
+        const { type, at } = confinementOf(index, pod, container) ?? {};
+        if (type === undefined || at === undefined) continue;
+        const places = ensure(seen, at.manifest, () => new Set<string>());
+        if (places.has(at.path.join())) continue;
+        places.add(at.path.join());
+        for (const result of checkType(index, type, at)) {
+          yield 'message' in result && mayRunUnconfined(pod) ? { ...result, severity: 'warning' } : result;
+        }
+      }
+    }
+  },
+});
+
+function* checkType(index: Index, type: string, at: Field): Iterable<Violation<'missing' | 'notLoaded'> | NotJudged> {
+  const policy = index.memo(nodePolicyOf);
+  const origin = policy.originOf(type);
+  if (origin.kind === 'built-in' || origin.kind === 'installed' || index.memo(typesOfProfiles).has(type)) return;
+  if (origin.kind === 'unknown') {
+    yield { at, unchecked: origin.reason };
+  } else if (origin.kind === 'not-loaded') {
+    const fix = `add an enabled oneshot unit that runs semodule -i ${origin.path} before kubelet.service`;
+    yield { at, message: 'notLoaded', data: { type, path: origin.path }, fix, related: origin.at };
+  } else if (index.settings.external?.some(({ kind }) => kind === 'MachineConfig')) {
+    yield { at, unchecked: `an external MachineConfig may install the SELinux type ${type}` };
+  } else {
+    const hint = didYouMean(type, policy.knownTypes);
+    // The node's own policy has thousands of types that end in _t, and only those for containers are listed here.
+    const mayBeOnNode = /^(?!container_)\w+_t$/.test(type) && hint === '';
+    const finding = { at, message: 'missing', data: { type, hint } } as const;
+    const fix = 'a bundle cannot hold a MachineConfig, so have the operator install the module, or use a built-in type';
+    if (index.bundle) yield { ...finding, severity: 'warning', fix };
+    else yield { ...finding, severity: mayBeOnNode ? 'warning' : 'error' };
+  }
+}
+
+/** The Security Profiles Operator installs these. Its profiles were namespaced before they were cluster-wide. */
+function typesOfProfiles(index: Index): Set<string> {
+  const profiles = PROFILES.flatMap((kind) => index.ofKind(kind));
+  const blocksOf = (name: string, namespace = ''): string[] => [name, `${name}_`, `${name}_${namespace}`];
+  return new Set(
+    profiles.flatMap(({ name, namespace }) => blocksOf(name, namespace).map((block) => `${block}.process`)),
+  );
+}

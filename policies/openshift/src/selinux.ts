@@ -1,0 +1,54 @@
+import { DEFAULT_SELINUX_TYPE, isUnconfinedType, NodePolicy } from '@keelson/admission';
+import type { Index } from '@keelson/engine';
+import type { Field, Pod } from '@keelson/kube';
+import { admittedScc } from './admitted';
+
+const MACHINE_CONFIG = 'MachineConfig.machineconfiguration.openshift.io';
+
+export interface Confinement {
+  readonly type: string;
+  /** Where the type is written. Undefined for the default. */
+  readonly at?: Field;
+}
+
+export function nodePolicyOf(index: Index): NodePolicy {
+  return new NodePolicy(index.ofKind(MACHINE_CONFIG));
+}
+
+/** The SELinux type that a container runs as. Undefined when it runs unconfined. */
+export function confinementOf(index: Index, pod: Pod, container: Field): Confinement | undefined {
+  const unconfining = [
+    container.get('securityContext', 'privileged'),
+    pod.spec.get('hostPID'),
+    pod.spec.get('hostIPC'),
+  ];
+  if (unconfining.some((flag) => flag.boolean === true)) return undefined;
+  // A container's options replace the pod's as a whole.
+  const options = [container, pod.spec]
+    .map((owner) => owner.get('securityContext', 'seLinuxOptions'))
+    .find((field) => field.isSet);
+  const at = options ? options.get('type') : typeFromScc(index, pod);
+  if (!at?.string) return { type: DEFAULT_SELINUX_TYPE };
+  return isUnconfinedType(at.string) ? undefined : { type: at.string, at };
+}
+
+/** On the host network, a setting of the runtime decides. */
+export function mayRunUnconfined(pod: Pod): boolean {
+  return pod.spec.get('hostNetwork').boolean === true;
+}
+
+function typeFromScc(index: Index, pod: Pod): Field | undefined {
+  if (!index.memo(someSccSetsType)) return undefined;
+  const scc = admittedScc(index, pod)?.scc;
+  return scc && typeSetBy(scc.get('seLinuxContext'));
+}
+
+/** No default SCC does, so most inputs need no admission to be simulated. */
+function someSccSetsType(index: Index): boolean {
+  const sccs = index.ofKind('SecurityContextConstraints.security.openshift.io');
+  return sccs.some((scc) => typeSetBy(scc.get('seLinuxContext'))?.isSet);
+}
+
+function typeSetBy(strategy: Field): Field | undefined {
+  return strategy.get('type').string === 'MustRunAs' ? strategy.get('seLinuxOptions', 'type') : undefined;
+}
