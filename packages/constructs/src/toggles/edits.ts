@@ -63,7 +63,7 @@ function apply(edit: Edit, json: JsonObject): Change[] {
       const merged = Object.entries({ ...(parent[section] as JsonObject), ...edit[section] });
       const kept = merged.filter(([, value]) => value !== null);
       if (kept.length > 0) parent[section] = Object.fromEntries(kept);
-      else delete parent[section];
+      else Reflect.deleteProperty(parent, section);
       return { edit, section, kind, before, after: current() };
     }),
   );
