@@ -15,7 +15,9 @@ const listOf = (items: JsonSchema): JsonSchema => ({ type: 'array', items });
 const PERMISSIONS = listOf(closed({ serviceAccountName: STRING, rules: ANYTHING }));
 const DEPLOYMENTS = listOf(closed({ name: STRING, label: ANYTHING, spec: ANYTHING }));
 const APIS = open({ owned: listOf(open({})), required: listOf(open({})) });
+const STRINGS: JsonSchema = { type: 'object', additionalProperties: STRING };
 
+const METADATA = open({ name: STRING, namespace: STRING, labels: STRINGS, annotations: STRINGS });
 const SPEC = open({
   install: open({
     strategy: STRING,
@@ -28,11 +30,14 @@ const SPEC = open({
   relatedImages: listOf(open({ name: STRING, image: STRING })),
 });
 
-/** Faults in the parts of a CSV that say what to install. Rules read a part of the wrong shape as empty. */
+/** Faults in a CSV's metadata and the parts that say what to install. Rules read a part of the wrong shape as empty. */
 export function csvFaults(csv: Manifest): SchemaFault[] {
   const install = csv.get('spec', 'install', 'spec');
   const grants = ['permissions', 'clusterPermissions'].flatMap((key) => install.get(key).items());
-  return [...decodingFaults(csv.get('spec'), SPEC, { isStrict: false }), ...grants.flatMap(accountFaults)];
+  return [
+    ...decodingFaults(csv.root, open({ metadata: METADATA, spec: SPEC }), { isStrict: false }),
+    ...grants.flatMap(accountFaults),
+  ];
 }
 
 function accountFaults(grant: Field): SchemaFault[] {

@@ -116,6 +116,11 @@ status: { phase: Active, conditions: null }`,
       csvWith({ installModes: [{ supported: 'true' }] }),
       'spec.installModes[0].supported',
     ),
+    flagsAt(
+      'a boolean annotation on a CSV',
+      csvWith({}, { annotations: { certified: false } }),
+      'metadata.annotations.certified',
+    ),
     warns('misspelt permissions, which OLM drops', installing({ clusterPermission: [] })),
     flags(
       'a placeholder namespace outside a CSV',
