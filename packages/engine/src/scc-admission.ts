@@ -11,7 +11,8 @@ import { ensure, type Field, type Pod } from '@keelson/kube';
 import type { Index } from './object-index';
 import { knownSccs, landsAnywhere, namespacesNaming, SCC_KIND, type SccGrants, sccGrants } from './scc-grants';
 
-const SKIPPED_NAMESPACES = ['default', 'kube-system', 'kube-public', 'openshift', 'openshift-infra', 'openshift-node'];
+/** So is `default`, but only for a pod that is known to land there. */
+const SKIPPED_NAMESPACES = ['kube-system', 'kube-public', 'openshift', 'openshift-infra', 'openshift-node'];
 
 export type SccAdmission =
   | { readonly outcome: 'skipped' }
@@ -82,7 +83,7 @@ function admit(index: Index, pod: Pod): SccAdmission {
 function isSkipped(index: Index, pod: Pod, { namespace }: Surroundings): boolean {
   if (index.target.platform !== 'openshift' || pod.spec.get('os', 'name').string === 'windows') return true;
   if (['0', '1'].includes(namespace?.label('openshift.io/run-level').string ?? '')) return true;
-  return SKIPPED_NAMESPACES.includes(pod.namespace) && !landsAnywhere(index, pod);
+  return pod.namespace === 'default' ? !landsAnywhere(index, pod) : SKIPPED_NAMESPACES.includes(pod.namespace);
 }
 
 function requiresUnseen(index: Index, required: Field, name: string): SccAdmission {
