@@ -77,7 +77,8 @@ function yamlSpans(text: string, start: number): Span[] {
     from = separator.lastIndex;
     const rest = match[1]?.trim() ?? '';
     if (rest === '' || rest.startsWith('#')) continue;
-    const found = (isDiscreet ??= mayHoldSecret(text)) ? 'other text' : JSON.stringify(rest.slice(0, 40));
+    isDiscreet ??= mayHoldSecret(text);
+    const found = isDiscreet ? 'other text' : JSON.stringify(rest.slice(0, 40));
     const problem = {
       message: `kubectl allows only a comment after "---", but found ${found}`,
       fix: 'leave "---" alone on its line',
