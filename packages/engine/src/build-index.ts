@@ -1,7 +1,7 @@
 import { ApiCatalog, defaultTarget, isCsv, Manifest, manifestOf, type Target, targetOfVariant } from '@keelson/kube';
 import type { Input, InputDocument } from './input';
 import { Index, type Settings } from './object-index';
-import { type Unit, unitsOf } from './units';
+import { isInBundle, type Unit, unitsOf } from './units';
 
 export interface IndexOptions extends Partial<Settings> {
   /** For objects that name none. Default: `default`. */
@@ -44,7 +44,7 @@ function indexOfUnit({ documents, files, bundle }: Unit, options: IndexOptions):
     const { object, source } = document;
     const written = manifestOf(object);
     const isNamespaced = catalog.namingOf(written.group, written.kind)?.namespaced ?? true;
-    const landsIn = installedIn ?? (written.namespace || namespace);
+    const landsIn = (bundle && isInBundle(bundle, source.file) && installedIn) || written.namespace || namespace;
     const manifest = new Manifest(object, source, isNamespaced ? landsIn : undefined);
     if (document.duplicateKeys.length > 0) duplicateKeys.set(manifest, document.duplicateKeys);
     return manifest;

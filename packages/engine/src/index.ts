@@ -11,5 +11,5 @@ export * from './config';
 export * from './gate';
 export * from './output';
 export * from './synth';
-export type { Bundle } from './units';
+export { type Bundle, isInBundle } from './units';
 export { type SccAdmission, sccAdmissionOf } from './scc-admission';

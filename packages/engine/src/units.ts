@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { ensure, groupBy, isCsv } from '@keelson/kube';
 import type { Input, InputDocument, InputFile } from './input';
 import { LEDGER_FILE } from './output/ledger';
@@ -20,6 +20,14 @@ export interface Unit {
   readonly variant?: string;
 }
 
+/** Beside a `bundle/`: what is applied before it, and so is judged with it. */
+const PREREQUISITES = 'prerequisites';
+
+/** Whether a file of a bundle's unit is in the bundle itself, rather than among its prerequisites. */
+export function isInBundle({ root }: Bundle, file: string): boolean {
+  return dirname(file) === root || dirname(dirname(file)) === root;
+}
+
 /** Splits off each bundle and each variant that `synth` wrote. What is left is one unit. */
 export function unitsOf({ documents, files }: Pick<Input, 'documents' | 'files'>): Unit[] {
   const walked = files.filter((file) => !file.named);
@@ -28,7 +36,9 @@ export function unitsOf({ documents, files }: Pick<Input, 'documents' | 'files'>
   for (const root of variants) roots.set(root, { documents: [], files: [], variant: basename(root) });
   for (const bundle of bundlesIn(documents, walked)) {
     const variant = roots.get(dirname(bundle.root))?.variant;
-    roots.set(bundle.root, { documents: [], files: [], bundle, variant });
+    const unit = { documents: [], files: [], bundle, variant };
+    roots.set(bundle.root, unit);
+    if (basename(bundle.root) === 'bundle') roots.set(join(dirname(bundle.root), PREREQUISITES), unit);
   }
 
   const rest: Unit = { documents: [], files: [] };
@@ -45,7 +55,7 @@ export function unitsOf({ documents, files }: Pick<Input, 'documents' | 'files'>
     });
   for (const file of files) unitAt(dirname(file.path)).files.push(file);
   for (const document of documents) unitOf(document, unitAt, rest).documents.push(document);
-  return [rest, ...roots.values()].filter(
+  return [rest, ...new Set(roots.values())].filter(
     (unit) => unit.documents.length > 0 || unit.bundle || unit.files.some(hasData),
   );
 }

@@ -1,3 +1,4 @@
+export * from './bundle-kinds';
 export * from './catalog';
 export * from './collections';
 export * from './csv';
