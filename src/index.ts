@@ -1,5 +1,5 @@
 // `keelson`: what an app and a config are written with.
 export type { Scope, Use } from '@keelson/access';
 export * from '@keelson/constructs';
-export type { RenderableApp, RenderedFile, Rendering, RenderOptions, Target } from '@keelson/kube';
+export type { KubeObject, RenderableApp, RenderedFile, Rendering, RenderOptions, Target } from '@keelson/kube';
 export { type Config, defineConfig, type Waiver } from '../packages/engine/src/config/define-config';

@@ -2,10 +2,12 @@
 import type { Construct } from 'constructs';
 import {
   AdmissionWebhook,
+  Bundle,
   Controller,
   ConversionWebhook,
   Crd,
   defineApp,
+  type KubeObject,
   MetricsService,
   NetworkPolicy,
   Operator,
@@ -51,8 +53,25 @@ export function addMultiarchTuning(scope: Construct): Operator {
   return operator;
 }
 
+function example(version: string, kind: string): KubeObject {
+  return { apiVersion: `multiarch.openshift.io/${version}`, kind, metadata: { name: 'cluster' }, spec: {} };
+}
+
 export default defineApp({
   name: 'multiarch-tuning',
   variants: ['kubernetes-1.34', 'openshift-4.18'],
-  build: addMultiarchTuning,
+  build(scope) {
+    new Bundle(addMultiarchTuning(scope), 'bundle', {
+      displayName: 'Multiarch Tuning',
+      description: 'Schedules pods on nodes whose architecture their images support.',
+      replaces: '1.1.1',
+      skipRange: '>=1.0.0 <1.2.0',
+      examples: [
+        example('v1beta1', 'ClusterPodPlacementConfig'),
+        example('v1alpha1', 'ClusterPodPlacementConfig'),
+        example('v1beta1', 'ENoExecEvent'),
+      ],
+      spec: { provider: { name: 'Keelson example' } },
+    });
+  },
 });

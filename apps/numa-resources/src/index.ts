@@ -1,7 +1,7 @@
 // A reconstruction of the NUMA Resources Operator, not its upstream manifests. See docs/incidents.md.
 import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { Controller, Crd, defineApp, Operator, use } from 'keelson';
+import { Bundle, Controller, Crd, defineApp, Operator, use } from 'keelson';
 import { addExporters, IMAGE, type NodeGroup } from './exporter';
 import { exporterPolicy } from './toggles';
 
@@ -50,5 +50,21 @@ export default defineApp({
     'openshift-4.18-custom-selinux': { toggles: { [exporterPolicy.key]: 'custom' } },
     'kubernetes-1.34': {},
   },
-  build: (scope) => addNumaResources(scope),
+  build(scope) {
+    new Bundle(addNumaResources(scope), 'bundle', {
+      displayName: 'NUMA Resources',
+      description: 'Reports what is free in each NUMA zone, for a scheduler to use.',
+      channels: ['4.18'],
+      skipRange: '>=4.17.0 <4.18.0',
+      examples: [
+        {
+          apiVersion: 'topology.node.k8s.io/v1alpha2',
+          kind: 'NodeResourceTopology',
+          metadata: { name: 'node-0' },
+          zones: [],
+        },
+      ],
+      spec: { provider: { name: 'Keelson example' } },
+    });
+  },
 });

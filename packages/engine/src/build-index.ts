@@ -1,3 +1,4 @@
+import type { AccountUsage, Usage } from '@keelson/access';
 import { ApiCatalog, defaultTarget, isCsv, Manifest, manifestOf, type Target, targetOfVariant } from '@keelson/kube';
 import type { Input, InputDocument } from './input';
 import { Index, type Settings } from './object-index';
@@ -18,10 +19,24 @@ export function buildIndexes(input: Input, options: IndexOptions = {}): Index[] 
   const hasPlainInstall = units.some((unit) => !unit.bundle && unit.documents.length > 0);
   return units.map((unit) => {
     const target = options.target ?? (unit.variant === undefined ? undefined : targetOfVariant(unit.variant));
-    // A usage file names namespaces, so it speaks of the plain install when there is one.
-    const isDescribed = unit.bundle ? !hasPlainInstall : unit.documents.length > 0;
-    return indexOfUnit(unit, { ...options, target, usage: isDescribed ? options.usage : undefined });
+    return indexOfUnit(unit, { ...options, target, usage: usageFor(unit, hasPlainInstall, options) });
   });
+}
+
+/** A usage file names namespaces, so it speaks of the plain install if there is one, and of a bundle made with it. */
+function usageFor(unit: Unit, hasPlainInstall: boolean, { usage, mode }: IndexOptions): Usage | undefined {
+  if (unit.documents.length === 0 || usage === undefined) return undefined;
+  if (!unit.bundle || !hasPlainInstall) return usage;
+  if (unit.variant === undefined && mode !== 'synth') return undefined;
+  // What a bundle watches is up to its install, and its operands are judged with the plain one.
+  const installed = usage.accounts.filter(({ managedBy }) => managedBy === undefined);
+  const written = new Map<object, AccountUsage>(
+    installed.map((account) => [{ ...account, watched: undefined }, account]),
+  );
+  return {
+    accounts: [...written.keys()] as AccountUsage[],
+    placeOf: (what) => usage.placeOf(written.get(what) ?? what),
+  };
 }
 
 /** One index of all the documents. */
@@ -57,5 +72,7 @@ function installNamespace(documents: readonly InputDocument[], { namespace, usag
   const written = documents.find(({ object }) => isCsv(object));
   const csv = written && manifestOf(written.object);
   const suggested = csv?.annotation('operatorframework.io/suggested-namespace').string;
-  return namespace ?? usage?.accounts[0]?.namespace ?? (suggested || csv?.namespace || 'placeholder');
+  const declared = usage?.accounts.map((account) => account.namespace) ?? [];
+  const described = declared.find((name) => name === suggested) ?? declared[0];
+  return namespace ?? described ?? (suggested || csv?.namespace || 'placeholder');
 }

@@ -3,6 +3,7 @@ import {
   formatRequestResource,
   type Need,
   type PolicyRule,
+  RBAC_GROUP,
   readRule,
   requestsOfRule,
   type Scope,
@@ -22,6 +23,7 @@ import type { IConstruct } from 'constructs';
 import { catalogOf } from '../catalog';
 import { enclosing, manifestOfObject, objectsUnder } from '../objects';
 import { rulesOfBuiltInRole } from './built-in-roles';
+import { roleName } from './roles';
 import { ServiceAccount } from './service-account';
 
 type Held = Omit<Need, 'use' | 'reason'>;
@@ -41,12 +43,11 @@ export function usesToManage(operand: IConstruct, manager: ServiceAccount, owner
     if (type === undefined) return [];
     const scope = scopeOf(placeOf(first, catalog), manager);
     const any = { resource: formatResourceName(type), ...(type.namespaced && scope !== 'own' && { scope }), why };
-    const named = { ...any, names: sortedUnique(alike.map((object) => object.name)) };
     return [
-      { does: 'watch', ...any },
-      { does: 'create', ...any },
-      { does: 'get', ...named, direct: true },
-      ...(['update', 'patch', 'delete'] as const).map((does) => ({ does, ...named })),
+      ...lifecycleOf(
+        any,
+        alike.map((object) => object.name),
+      ),
       // A namespaced object cannot own a cluster-scoped one.
       ...owners
         .filter((owner) => type.namespaced || !owner.namespaced)
@@ -59,6 +60,34 @@ export function usesToManage(operand: IConstruct, manager: ServiceAccount, owner
     ...objects.flatMap((object) => grantedBy(object, objects, catalog)),
   ];
   return [...lifecycle, ...holding(held, manager, `grants it to ${operand.node.id}, so must hold it`)];
+}
+
+/**
+ * Under OLM, the roles for operands' `watched` usage go wherever an install serves. With all namespaces they are
+ * ClusterRoles, and OLM widens this same `watched` grant to the cluster just then.
+ */
+export function usesToPlaceWatchedRoles(operands: readonly ServiceAccount[], offersAllNamespaces: boolean): Use[] {
+  const watching = operands.filter(({ needs }) => needs.some(({ scope }) => scope === 'watched'));
+  if (watching.length === 0) return [];
+  const names = watching.flatMap((account) => [account.name, roleName(account, undefined)]);
+  const plurals = ['roles', 'rolebindings', ...(offersAllNamespaces ? ['clusterroles', 'clusterrolebindings'] : [])];
+  return plurals.flatMap((plural): Use[] => {
+    const any = { does: 'raw', resource: `${plural}.${RBAC_GROUP}`, scope: 'watched', why: 'manages roles' } as const;
+    return [
+      { ...any, verbs: ['list', 'watch', 'create'] },
+      { ...any, verbs: ['get', 'update', 'patch', 'delete'], names },
+    ];
+  });
+}
+
+function lifecycleOf(any: Omit<Use, 'does'>, names: readonly string[]): Use[] {
+  const named = { ...any, names: sortedUnique(names) };
+  return [
+    { does: 'watch', ...any },
+    { does: 'create', ...any },
+    { does: 'get', ...named, direct: true },
+    ...(['update', 'patch', 'delete'] as const).map((does) => ({ does, ...named })),
+  ];
 }
 
 export function* problemsWithOperand(operand: IConstruct, manager: ServiceAccount): Iterable<Problem> {
@@ -102,7 +131,7 @@ function movedTo(manager: ServiceAccount, need: Need, account: ServiceAccount): 
 
 /** What a role or binding grants, unless it is one of those derived from an account's needs. */
 function grantedBy(object: ApiObject, siblings: readonly ApiObject[], catalog: ApiCatalog): Held[] {
-  if (object.apiGroup !== 'rbac.authorization.k8s.io' || enclosing(object, ServiceAccount)?.derived(object)) return [];
+  if (object.apiGroup !== RBAC_GROUP || enclosing(object, ServiceAccount)?.derived(object)) return [];
   const rules = object.kind.endsWith('Binding') ? rulesBoundBy(object, siblings, catalog) : rulesIn(object);
   const namespace = placeOf(object, catalog);
   const scope = namespace === undefined ? 'cluster' : { namespace };

@@ -1,46 +1,65 @@
 import { type Account, type PolicyRule, RBAC_GROUP } from '@keelson/access';
+import type { KubeObject } from '@keelson/kube';
 import type { Construct } from 'constructs';
-import { addObject } from '../objects';
+import { addWholeObject } from '../objects';
 
 const RBAC_API = `${RBAC_GROUP}/v1`;
 
+interface RoleRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
 /** Away from home an account's namespace is part of the name, since every operator has a `manager`. */
-function roleName(account: Account, namespace: string | undefined): string {
+export function roleName(account: Account, namespace: string | undefined): string {
   return namespace === account.namespace ? account.name : `${account.namespace}:${account.name}`;
 }
 
-/** A role and its binding, in `namespace` or else across the cluster. */
+function derivedRole(account: Account, namespace: string | undefined): RoleRef {
+  return { kind: namespace === undefined ? 'ClusterRole' : 'Role', name: roleName(account, namespace) };
+}
+
+/** An account's role in `namespace`, or else across the cluster. */
+export function roleObject(
+  account: Account,
+  namespace: string | undefined,
+  rules: readonly PolicyRule[] | (() => readonly PolicyRule[]),
+): KubeObject {
+  const { kind, name } = derivedRole(account, namespace);
+  return { apiVersion: RBAC_API, kind, metadata: { name, namespace }, rules };
+}
+
+export function bindingObject(
+  account: Account,
+  namespace: string | undefined,
+  role: RoleRef = derivedRole(account, namespace),
+  name = role.name,
+): KubeObject {
+  return {
+    apiVersion: RBAC_API,
+    kind: namespace === undefined ? 'ClusterRoleBinding' : 'RoleBinding',
+    metadata: { name, namespace },
+    roleRef: { apiGroup: RBAC_GROUP, ...role },
+    subjects: [{ kind: 'ServiceAccount', name: account.name, namespace: account.namespace }],
+  };
+}
+
 export function addRole(
   scope: Construct,
   account: Account,
   namespace: string | undefined,
   rules: () => readonly PolicyRule[],
 ): void {
-  const kind = namespace === undefined ? 'ClusterRole' : 'Role';
-  const name = roleName(account, namespace);
-  addObject(scope, 'Role', { apiVersion: RBAC_API, kind, name, namespace, body: { rules } });
-  addBinding(scope, name, account, namespace, { kind, name });
+  addWholeObject(scope, 'Role', roleObject(account, namespace, rules));
+  addWholeObject(scope, 'Binding', bindingObject(account, namespace));
 }
 
-export function bindClusterRole(scope: Construct, account: Account, namespace: string | undefined, role: string): void {
-  addBinding(scope, `${roleName(account, namespace)}:${role}`, account, namespace, { kind: 'ClusterRole', name: role });
-}
-
-function addBinding(
+export function bindBuiltInRole(
   scope: Construct,
-  name: string,
   account: Account,
   namespace: string | undefined,
-  role: { kind: string; name: string },
+  role: RoleRef,
 ): void {
-  addObject(scope, 'Binding', {
-    apiVersion: RBAC_API,
-    kind: namespace === undefined ? 'ClusterRoleBinding' : 'RoleBinding',
-    name,
-    namespace,
-    body: {
-      roleRef: { apiGroup: RBAC_GROUP, ...role },
-      subjects: [{ kind: 'ServiceAccount', name: account.name, namespace: account.namespace }],
-    },
-  });
+  const name = `${roleName(account, namespace)}:${role.name}`;
+  addWholeObject(scope, 'Binding', bindingObject(account, namespace, role, name));
 }

@@ -22,7 +22,7 @@ import { addObject, enclosing } from '../objects';
 import { namespaceOf, Operator } from '../operator';
 import { listOf, refuseUnknownProps, validate } from '../problems';
 import { type BuiltInRole, builtInRoleNames, needsBeyond, readBuiltInRoles } from './built-in-roles';
-import { addRole, bindClusterRole } from './roles';
+import { addRole, bindBuiltInRole } from './roles';
 import { seenFrom } from './use';
 
 export interface AccessProps {
@@ -63,6 +63,8 @@ export class ServiceAccount extends Construct {
   readonly builtInRoles: readonly BuiltInRole[];
   /** @internal */
   managedBy?: ServiceAccount;
+  /** It calls the API under a role that another construct binds. @internal */
+  needsToken = false;
   /** @internal */
   readonly declaredUses: Use[];
 
@@ -126,7 +128,7 @@ export class ServiceAccount extends Construct {
   /** Whether its pods have any need of a token. */
   get callsApi(): boolean {
     const derived = this.derivations.some(({ uses, callsApi }) => callsApi && uses().length > 0);
-    return derived || this.declaredUses.length > 0 || this.builtInRoles.length > 0;
+    return derived || this.needsToken || this.declaredUses.length > 0 || this.builtInRoles.length > 0;
   }
 
   /** Adds uses that follow from other declarations, and so are worked out afresh. @internal */
@@ -181,7 +183,8 @@ export class ServiceAccount extends Construct {
       const namespaces = scope === 'cluster' ? [undefined] : scope === 'own' ? [this.namespace] : scope;
       for (const namespace of namespaces) {
         const id = `${name} in ${namespace ?? CLUSTER}`;
-        if (!this.node.tryFindChild(id)) bindClusterRole(new Construct(this, id), this, namespace, name);
+        if (!this.node.tryFindChild(id))
+          bindBuiltInRole(new Construct(this, id), this, namespace, { kind: 'ClusterRole', name });
       }
     }
   }

@@ -6,10 +6,23 @@ import {
   type KubeObject,
   manifestOf,
   type RenderedFile,
+  splitApiVersion,
   writeYaml,
 } from '@keelson/kube';
+import type { ApiObject } from 'cdk8s';
+import { catalogOf } from '../catalog';
+import { childOf } from '../objects';
 
 const FIRST_KEYS = ['apiVersion', 'kind', 'metadata'];
+
+export function jsonOf(object: ApiObject): KubeObject {
+  const json = object.toJson();
+  // A chart stamps its namespace on everything in it.
+  if (catalogOf(object).namingOf(splitApiVersion(object.apiVersion).group, object.kind)?.namespaced === false) {
+    delete childOf(json, 'metadata').namespace;
+  }
+  return json;
+}
 
 /** One object as one file of `folder`. */
 export function fileOf(folder: string, object: KubeObject, construct: string): RenderedFile {

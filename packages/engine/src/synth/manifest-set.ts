@@ -37,8 +37,10 @@ export function isManifestFile({ path }: { readonly path: string }): boolean {
 export function setOfRendering(rendering: Rendering, folder = `${rendering.app}/${rendering.variant}`): ManifestSet {
   const placed = (path: string): string => `${folder}/${path}`;
   const texts = new Map(rendering.files.map((file) => [placed(file.path), file.content]));
-  const input = readTexts(rendering.files.filter(isManifestFile).map((file) => ({ ...file, path: placed(file.path) })));
-  for (const { path } of input.files.filter((file) => file.status === 'skipped')) {
+  const judged = rendering.files.filter(({ path }) => path !== USAGE_FILE);
+  const input = readTexts(judged.map((file) => ({ ...file, path: placed(file.path) })));
+  const mustHoldObjects = new Set(judged.filter(isManifestFile).map(({ path }) => placed(path)));
+  for (const { path } of input.files.filter((file) => file.status === 'skipped' && mustHoldObjects.has(file.path))) {
     input.problems.push({
       where: path,
       message: 'holds no Kubernetes object',

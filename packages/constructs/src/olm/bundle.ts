@@ -1,0 +1,85 @@
+import { InputError, type Problem, type RenderedFile } from '@keelson/kube';
+import { Construct } from 'constructs';
+import { fileOf } from '../app/files';
+import { variantOf } from '../app/variant';
+import { findAll } from '../operands';
+import { Operator } from '../operator';
+import { complain, refuseUnknownProps, validate } from '../problems';
+import { BUNDLE_KEYS, type BundleProps } from './bundle-props';
+import { type Contents, contentsOf } from './contents';
+import { csvOf, problemsWithRelease } from './csv';
+import { metadataFiles } from './metadata';
+
+/**
+ * Renders an operator as an OLM `registry+v1` bundle too, in `bundle/`. What a bundle may not hold goes to
+ * `prerequisites/`. Only an app made by `defineApp` writes these folders.
+ */
+export class Bundle extends Construct {
+  /** The package's name in a catalog. */
+  readonly packageName: string;
+  /** The CSV's name, `<package>.v<version>`. */
+  readonly name: string;
+
+  constructor(
+    readonly operator: Operator,
+    id: string,
+    /** @internal */
+    readonly props: BundleProps = {},
+  ) {
+    super(operator, id);
+    if (!(operator instanceof Operator)) {
+      throw new InputError({ where: this.node.path, message: 'its scope is no Operator', fix: 'pass the Operator' });
+    }
+    this.packageName = props.packageName ?? operator.name;
+    this.name = csvName(this.packageName, operator.version ?? '');
+    refuseUnknownProps(this, props, BUNDLE_KEYS);
+    const [first] = findAll(variantOf(this) ?? operator, Bundle);
+    if (first !== this) {
+      complain(this, {
+        message: `${first?.node.path} fills bundle/ already`,
+        fix: 'give each bundle an app of its own',
+      });
+    }
+    validate(this, () => this.problems());
+  }
+
+  /** The ClusterServiceVersion, as plain data. */
+  get csv(): Readonly<Record<string, unknown>> {
+    return csvOf(this, contentsOf(this));
+  }
+
+  /** @internal */
+  files(): RenderedFile[] {
+    const contents = contentsOf(this);
+    this.noteWhatIsLeftOut(contents);
+    const csv = fileOf('bundle/manifests', csvOf(this, contents), this.node.path);
+    return [
+      { ...csv, path: `bundle/manifests/${this.packageName}.clusterserviceversion.yaml` },
+      ...contents.manifests.map(({ object, construct }) => fileOf('bundle/manifests', object, construct)),
+      ...contents.prerequisites.map(({ object, construct }) => fileOf('prerequisites', object, construct)),
+      ...metadataFiles(this).map((file) => ({ ...file, construct: this.node.path })),
+    ];
+  }
+
+  private noteWhatIsLeftOut({ prerequisites, notes }: Contents): void {
+    const needed = prerequisites.filter(({ object }) => object.kind !== 'Namespace').map(({ object }) => object.kind);
+    const variant = variantOf(this);
+    if (needed.length > 0) {
+      const kinds = [...new Set(needed)].join(', ');
+      variant?.note(
+        `the bundle cannot hold its ${kinds}: apply prerequisites/ first, and install it in ${this.operator.namespace}`,
+      );
+    }
+    for (const note of notes) variant?.note(note);
+  }
+
+  private problems(): Problem[] {
+    const contents = contentsOf(this);
+    return [...problemsWithRelease(this, contents), ...contents.problems];
+  }
+}
+
+/** A name may not hold the `+` of a build number. */
+export function csvName(packageName: string, version: string): string {
+  return `${packageName}.v${version.replace('+', '-').toLowerCase()}`;
+}

@@ -1,0 +1,153 @@
+import {
+  BUNDLE_KINDS,
+  holdsPod,
+  type KubeObject,
+  manifestOf,
+  podOf,
+  type Problem,
+  UNINSTALLABLE_BUNDLE_KINDS,
+} from '@keelson/kube';
+import { ApiObject } from 'cdk8s';
+import { ServiceAccount } from '../access/service-account';
+import { jsonOf } from '../app/files';
+import { childOf, enclosing, type JsonObject } from '../objects';
+import { findAll } from '../operands';
+import { AdmissionWebhook } from '../webhooks/admission-webhook';
+import { ConversionWebhook } from '../webhooks/conversion-webhook';
+import { TlsService } from '../webhooks/tls-service';
+import type { Bundle } from './bundle';
+import type { InstallMode } from './bundle-props';
+import { type Permissions, permissionsOf } from './permissions';
+import { installed, notesOnWebhooks } from './served';
+
+export interface Placed {
+  readonly object: KubeObject;
+  readonly construct: string;
+}
+
+/** Everything in an operator, by where a bundle has it. */
+export interface Contents {
+  readonly installModes: readonly InstallMode[];
+  readonly deployments: KubeObject[];
+  readonly permissions: ReadonlyMap<string, Permissions>;
+  readonly examples: KubeObject[];
+  readonly manifests: Placed[];
+  readonly prerequisites: Placed[];
+  readonly notes: string[];
+  readonly problems: Problem[];
+}
+
+export function contentsOf(bundle: Bundle): Contents {
+  const { operator } = bundle;
+  const accounts = installed(bundle, ServiceAccount).filter(({ namespace }) => namespace === operator.namespace);
+  const installModes = bundle.props.installModes ?? defaultInstallModes(bundle, accounts);
+  const contents: Contents = {
+    installModes,
+    permissions: new Map(accounts.map((account) => [account.name, permissionsOf(account, bundle, installModes)])),
+    ...{
+      deployments: [],
+      examples: [],
+      manifests: [],
+      prerequisites: [],
+      notes: notesOnWebhooks(bundle),
+      problems: [],
+    },
+  };
+  for (const account of accounts) {
+    const { own = [], elsewhere = [] } = contents.permissions.get(account.name) ?? {};
+    const construct = account.node.path;
+    contents.manifests.push(
+      ...own.map((object) => ({ object: forAnyNamespace(object, operator.namespace), construct })),
+    );
+    contents.prerequisites.push(...elsewhere.map((object) => ({ object, construct })));
+  }
+
+  const objects = installed(bundle, ApiObject)
+    .filter((object) => !isSaidByTheCsv(object, accounts))
+    .map((object) => ({ object: jsonOf(object), construct: object.node.path }));
+  const owned = objects
+    .filter(({ object }) => object.kind === 'CustomResourceDefinition')
+    .map(({ object }) => manifestOf(object))
+    .map((crd) => `${crd.get('spec', 'names', 'kind').string}.${crd.get('spec', 'group').string}`);
+  const runAs = objects.flatMap(({ object }) => podOf(manifestOf(object))?.serviceAccount ?? []);
+  const madeByOlm = new Set([...contents.permissions.keys(), ...runAs]);
+  for (const placed of objects) place(placed, contents, { bundle, owned, madeByOlm });
+  return contents;
+}
+
+function defaultInstallModes(bundle: Bundle, accounts: readonly ServiceAccount[]): InstallMode[] {
+  if (installed(bundle, ConversionWebhook).length > 0) return ['AllNamespaces'];
+  if (accounts.some(({ usage }) => usage.watched !== undefined)) {
+    return ['OwnNamespace', 'SingleNamespace', 'MultiNamespace', 'AllNamespaces'];
+  }
+  return accounts.some(({ cache }) => cache === 'cluster') ? ['AllNamespaces'] : ['OwnNamespace'];
+}
+
+/** OLM makes certificates, webhook Services and configurations, and roles, from the CSV. */
+function isSaidByTheCsv(object: ApiObject, accounts: readonly ServiceAccount[]): boolean {
+  if (enclosing(object, TlsService) || enclosing(object, AdmissionWebhook)) return true;
+  const account = enclosing(object, ServiceAccount);
+  if (account === undefined || !accounts.includes(account)) return false;
+  return account.derived(object) || object.kind === 'ClusterRoleBinding';
+}
+
+interface Surroundings {
+  readonly bundle: Bundle;
+  /** The group and kind of each CRD that the operator ships. */
+  readonly owned: readonly string[];
+  readonly madeByOlm: ReadonlySet<string>;
+}
+
+function place(placed: Placed, contents: Contents, { bundle, owned, madeByOlm }: Surroundings): void {
+  const { object, construct } = placed;
+  const manifest = manifestOf(object);
+  const home = bundle.operator.namespace;
+  const isAway = manifest.namespace !== undefined && manifest.namespace !== home;
+  const refuse = (why: string, fix: string): void =>
+    void contents.problems.push({ message: `${manifest} (${construct}) ${why}`, fix });
+
+  if (manifest.groupKind === 'Deployment.apps' && !isAway) {
+    contents.deployments.push(object);
+  } else if (holdsPod(object)) {
+    const why = 'cannot be in a bundle, which runs only Deployments in its install namespace';
+    refuse(why, 'have a Controller manage it, so that the operator creates it at run time');
+  } else if (/^(Mutating|Validating)WebhookConfiguration$|^APIService$/.test(object.kind)) {
+    refuse('needs a certificate that only OLM can make', 'declare it with AdmissionWebhook or ApiService');
+  } else if (owned.includes(manifest.groupKind)) {
+    contents.examples.push(forAnyNamespace(object, home));
+  } else if (object.kind === 'ServiceAccount' && !isAway && madeByOlm.has(manifest.name)) {
+    if (manifest.get('metadata', 'annotations').isSet || manifest.get('imagePullSecrets').isSet) {
+      contents.notes.push(`OLM makes ${manifest} bare: give it its annotations and pull secrets after the install`);
+    }
+  } else if (isAway || !BUNDLE_KINDS.includes(object.kind) || UNINSTALLABLE_BUNDLE_KINDS.includes(object.kind)) {
+    contents.prerequisites.push(placed);
+  } else {
+    if (object.kind === 'ClusterRoleBinding' && JSON.stringify(object.subjects).includes(`"${home}"`)) {
+      contents.notes.push(`${manifest} names the namespace ${home}, so the bundle works only when installed there`);
+    }
+    contents.manifests.push({ construct, object: forAnyNamespace(withoutConversion(object, bundle), home) });
+  }
+}
+
+/** A RoleBinding's subject with no namespace is in the binding's own, wherever OLM puts that. */
+function forAnyNamespace(object: KubeObject, home: string): KubeObject {
+  const copy = structuredClone(object) as JsonObject;
+  const subjects = object.kind === 'RoleBinding' ? ((copy.subjects ?? []) as JsonObject[]) : [];
+  for (const holder of [childOf(copy, 'metadata'), ...subjects]) if (holder.namespace === home) delete holder.namespace;
+  return copy as KubeObject;
+}
+
+/** OLM writes a CRD's conversion itself, from the CSV. */
+function withoutConversion(object: KubeObject, { operator }: Bundle): KubeObject {
+  const { name } = manifestOf(object);
+  const webhook = findAll(operator, ConversionWebhook).find(({ crds }) => crds.some((crd) => crd.name === name));
+  if (object.kind !== 'CustomResourceDefinition' || webhook === undefined) return object;
+  const { conversion, ...spec } = object.spec as JsonObject;
+  const { annotations, ...metadata } = object.metadata as JsonObject;
+  const kept = Object.entries(annotations ?? {}).filter(([key]) => !(key in webhook.server.injectionAnnotations));
+  return {
+    ...object,
+    metadata: { ...metadata, ...(kept.length > 0 && { annotations: Object.fromEntries(kept) }) },
+    spec,
+  };
+}

@@ -1,0 +1,79 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    app.kubernetes.io/part-of: multiarch-tuning
+  name: clusterpodplacementconfigs.multiarch.openshift.io
+spec:
+  group: multiarch.openshift.io
+  names:
+    kind: ClusterPodPlacementConfig
+    listKind: ClusterPodPlacementConfigList
+    plural: clusterpodplacementconfigs
+    singular: clusterpodplacementconfig
+  scope: Cluster
+  versions:
+    - name: v1alpha1
+      schema:
+        openAPIV3Schema:
+          description: Switches architecture-aware pod placement on for the cluster.
+          properties:
+            spec:
+              properties:
+                logVerbosity:
+                  default: Normal
+                  enum:
+                    - Normal
+                    - Debug
+                    - Trace
+                    - TraceAll
+                  type: string
+                namespaceSelector:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+              type: object
+            status:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+          type: object
+      served: true
+      storage: false
+      subresources:
+        status: {}
+    - name: v1beta1
+      schema:
+        openAPIV3Schema:
+          description: Switches architecture-aware pod placement on for the cluster.
+          properties:
+            spec:
+              properties:
+                logVerbosity:
+                  default: Normal
+                  enum:
+                    - Normal
+                    - Debug
+                    - Trace
+                    - TraceAll
+                  type: string
+                namespaceSelector:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                plugins:
+                  properties:
+                    execFormatErrorMonitor:
+                      properties:
+                        enabled:
+                          type: boolean
+                      required:
+                        - enabled
+                      type: object
+                  type: object
+              type: object
+            status:
+              type: object
+              x-kubernetes-preserve-unknown-fields: true
+          type: object
+      served: true
+      storage: true
+      subresources:
+        status: {}

@@ -1,0 +1,42 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  labels:
+    app.kubernetes.io/part-of: multiarch-tuning
+  name: enoexecevents.multiarch.openshift.io
+spec:
+  group: multiarch.openshift.io
+  names:
+    kind: ENoExecEvent
+    listKind: ENoExecEventList
+    plural: enoexecevents
+    singular: enoexecevent
+  scope: Namespaced
+  versions:
+    - name: v1beta1
+      schema:
+        openAPIV3Schema:
+          description: A container tried to run a binary built for another architecture.
+          properties:
+            spec:
+              type: object
+            status:
+              properties:
+                containerID:
+                  pattern: ^.+://[a-f0-9]{64}$
+                  type: string
+                nodeName:
+                  maxLength: 253
+                  type: string
+                podName:
+                  maxLength: 253
+                  type: string
+                podNamespace:
+                  maxLength: 63
+                  type: string
+              type: object
+          type: object
+      served: true
+      storage: true
+      subresources:
+        status: {}
