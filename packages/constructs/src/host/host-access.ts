@@ -54,7 +54,9 @@ export function grantHostAccess(object: ApiObject, props: HostedPodProps): strin
     const main = pod.spec.get('containers', 0, 'name').string;
     for (const entry of paths) {
       addVolume(childOf(json, ...pod.spec.path), entry);
-      const users = pod.containers.filter((one) => (entry.containers ?? [main]).includes(one.get('name').string));
+      const users = pod.containers.filter((one) =>
+        (entry.containers ?? [main]).some((name) => name === one.get('name').string),
+      );
       for (const { path } of users) addMount(childOf(json, ...path), entry, type);
     }
   });
