@@ -1,8 +1,9 @@
 import { compareText, messageOf, type Problem } from '@keelson/kube';
 import { buildIndexes, type IndexOptions } from './build-index';
-import { findingOf, placeOf } from './finding';
+import { findingOf, isField, isOlmsDoing, placeOf } from './finding';
 import type { Input } from './input';
 import type { Index } from './object-index';
+import { type Raised, withoutRepeats } from './repeats';
 import type { Finding, Report, Unchecked } from './report';
 import type { NotJudged, Rule } from './rule';
 
@@ -19,7 +20,8 @@ interface Tally {
 /** Runs the rules. Whatever goes wrong is in the report: this throws for nothing that is in the input. */
 export function check(input: Input, options: CheckOptions): Report {
   const tally: Tally = { findings: [], unchecked: new Map(), problems: [...input.problems] };
-  if (input.documents.length === 0 && input.problems.length === 0) tally.problems.push(emptyInput(input));
+  const isEmpty = input.documents.length === 0 && !input.files.some((file) => file.isCatalog);
+  if (isEmpty && input.problems.length === 0) tally.problems.push(emptyInput(input));
   const indexes = buildIndexes(input, options);
   for (const index of indexes) for (const rule of options.rules) runRule(rule, index, tally);
 
@@ -45,10 +47,13 @@ export function check(input: Input, options: CheckOptions): Report {
 }
 
 function runRule(rule: Rule, index: Index, tally: Tally): void {
+  const raised: Raised[] = [];
   try {
     for (const result of rule.check(index)) {
+      if (isOlmsDoing(result)) continue;
+      const field = isField(result.at) ? result.at : undefined;
       if ('unchecked' in result) countUnchecked(rule, result, tally.unchecked);
-      else tally.findings.push(findingOf(rule, result));
+      else raised.push({ finding: findingOf(rule, result), field });
     }
   } catch (error) {
     tally.problems.push({
@@ -57,6 +62,7 @@ function runRule(rule: Rule, index: Index, tally: Tally): void {
       fix: 'report this to the author of the rule',
     });
   }
+  for (const finding of withoutRepeats(raised, index)) tally.findings.push(finding);
 }
 
 function countUnchecked(rule: Rule, { at, unchecked: reason }: NotJudged, counts: Map<string, Unchecked>): void {

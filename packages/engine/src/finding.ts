@@ -3,8 +3,13 @@ import type { Finding, ObjectReference } from './report';
 import type { Place, Rule, Violation } from './rule';
 
 // Each entry point has its own copy of the class, so `instanceof` cannot recognise it.
-function isField(at: Field | Place): at is Field {
+export function isField(at: Field | Place): at is Field {
   return 'manifest' in at;
+}
+
+/** Nobody can mend what OLM adds by itself. */
+export function isOlmsDoing({ at }: { readonly at: Field | Place }): boolean {
+  return isField(at) && at.manifest.derivation?.isOlmsOwn === true;
 }
 
 export function placeOf(at: Field | Place): Place {

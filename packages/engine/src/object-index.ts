@@ -5,11 +5,13 @@ import {
   type DuplicateKey,
   ensure,
   groupBy,
+  isCsv,
   type Manifest,
   objectsOfCsv,
   type Pod,
   podOf,
   type Target,
+  targetsOfGroup,
 } from '@keelson/kube';
 import { type ExternalObject, externalMatcher } from './external';
 import type { InputFile } from './input';
@@ -54,7 +56,7 @@ export class Index {
     private readonly origins: Origins,
   ) {
     this.manifests = manifests;
-    this.objects = manifests.flatMap((manifest) => [manifest, ...objectsOfCsv(manifest)]);
+    this.objects = withObjectsOfCsvs(manifests);
     this.pods = this.objects.flatMap((object) => podOf(object) ?? []);
     this.byKind = groupBy(this.objects, (object) => object.groupKind);
     for (const object of this.objects) {
@@ -105,6 +107,17 @@ export class Index {
   memo<T>(compute: (index: Index) => T): T {
     return ensure(this.memos, compute, () => compute(this)) as T;
   }
+}
+
+function withObjectsOfCsvs(manifests: readonly Manifest[]): Manifest[] {
+  const ofKind = (groupKind: string): Manifest[] => manifests.filter((one) => one.groupKind === groupKind);
+  const groups = groupBy(ofKind('OperatorGroup.operators.coreos.com'), ({ namespace }) => namespace);
+  const namespaces = ofKind('Namespace');
+  return manifests.flatMap((manifest) => {
+    if (!isCsv(manifest)) return manifest;
+    const [group, rival] = groups.get(manifest.namespace) ?? [];
+    return [manifest, ...objectsOfCsv(manifest, group && !rival ? targetsOfGroup(group, namespaces) : undefined)];
+  });
 }
 
 function buildRbac(index: Index): Rbac {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { parseUsage } from '@keelson/access';
 import { InputError, parseTarget } from '@keelson/kube';
 import { buildIndexes } from './build-index';
-import { findingOf } from './finding';
+import { findingOf, isOlmsDoing } from './finding';
 import { readTexts } from './input';
 import type { Rule, Severity } from './rule';
 
@@ -78,7 +78,7 @@ function findingsOf(rule: Rule, { yaml, target, usage, unchecked }: RuleCase): S
     target: target === undefined ? undefined : parseTarget(target),
     usage: usage === undefined ? undefined : parseUsage(usage, 'usage.yaml'),
   });
-  const results = indexes.flatMap((index) => [...rule.check(index)]);
+  const results = indexes.flatMap((index) => [...rule.check(index)]).filter((result) => !isOlmsDoing(result));
   const violations = results.filter((result) => 'message' in result);
   if (unchecked !== undefined) assert.equal(results.length - violations.length, unchecked, 'things left unchecked');
   return violations.map((violation) => {

@@ -25,6 +25,8 @@ export interface Derivation {
   readonly from: Manifest;
   /** The field of `from` that decides `path` of the derived object. */
   trace(path: Path): Path;
+  /** Set when the author has no say in its content, as with a certificate. No finding is made on such an object. */
+  readonly isOlmsOwn?: boolean;
 }
 
 /** The core group is the empty string. */

@@ -1,5 +1,5 @@
 import type { Index } from '@keelson/engine';
-import type { Field, Manifest, Pod } from '@keelson/kube';
+import type { Field, Manifest } from '@keelson/kube';
 
 type Names = (maker: Manifest) => (string | undefined)[];
 
@@ -38,29 +38,4 @@ export function isFilledIn(object: Manifest): boolean {
     object.label('config.openshift.io/inject-trusted-cabundle').isSet ||
     ['alpha', 'beta'].some((stage) => object.annotation(`service.${stage}.openshift.io/inject-cabundle`).isSet)
   );
-}
-
-const OLM_VOLUMES = ['webhook-cert', 'apiservice-cert'];
-const OLM_MOUNTS = ['/tmp/k8s-webhook-server/serving-certs', '/apiserver.local.config/certificates'];
-
-/**
- * OLM makes a certificate for each deployment of a CSV that serves a webhook or an API. It mounts that in place of any
- * volume with one of its names or paths, and the kubelet ignores a volume that nothing mounts.
- */
-export function isOlmCertificate({ workload, spec, containers }: Pod, name: Field): boolean {
-  const csv = workload.derivation?.from;
-  if (csv === undefined) return false;
-  const serves = [csv.get('spec', 'webhookdefinitions'), csv.get('spec', 'apiservicedefinitions', 'owned')].some(
-    (list) => strings(list, 'deploymentName').includes(workload.name),
-  );
-  if (!serves) return false;
-  if (name.string === `${workload.name.replaceAll('.', '-')}-service-cert`) return true;
-  const inSpec = name.path.slice(spec.path.length);
-  if (inSpec[0] !== 'volumes') return false;
-  const volume = spec.get(...inSpec.slice(0, 2), 'name').string ?? '';
-  const paths = containers
-    .flatMap((container) => container.get('volumeMounts').items())
-    .filter((mount) => mount.get('name').string === volume)
-    .map((mount) => mount.get('mountPath').string ?? '');
-  return OLM_VOLUMES.includes(volume) || (paths.length > 0 && paths.every((path) => OLM_MOUNTS.includes(path)));
 }

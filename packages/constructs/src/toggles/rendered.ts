@@ -42,7 +42,8 @@ export function valuesIn(manifest: Manifest): NestedValue[] {
       if (typeof field.value === 'object') visit(field, kind, parentPath === '' ? key : `${parentPath}.${key}`);
     }
   };
-  if (isCsv(manifest)) return objectsOfCsv(manifest).flatMap(valuesIn);
+  if (isCsv(manifest))
+    return objectsOfCsv(manifest).flatMap((made) => (made.derivation?.isOlmsOwn ? [] : valuesIn(made)));
   if (manifest.kind !== 'CustomResourceDefinition') visit(manifest.root, manifest.kind, '');
   else visit(manifest.get('metadata'), manifest.kind, 'metadata');
   return found;

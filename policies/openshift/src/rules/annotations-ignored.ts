@@ -1,5 +1,15 @@
 import { defineRule, type Violation } from '@keelson/engine';
-import { ensure, type Field, holdsPod, isCsv, isRecord, type Manifest, type Pod, podOf } from '@keelson/kube';
+import {
+  ensure,
+  type Field,
+  holdsPod,
+  isCsv,
+  isRecord,
+  type Manifest,
+  type Pod,
+  podOf,
+  writtenField,
+} from '@keelson/kube';
 import { distance } from 'fastest-levenshtein';
 import { KNOWN_KEYS, type KnownKey, POD_SECURITY_PREFIX, type Reader } from '../known-annotations';
 
@@ -70,13 +80,18 @@ export const annotationsIgnored = defineRule({
           for (const key of Object.keys(map.value)) {
             const known = ensure(meant, key, () => BY_KEY.get(key) ?? nearMiss(key));
             const fault = known && judge({ at: map.get(key), key, section, site }, known, sites, pod);
-            if (fault) yield fault;
+            if (fault && (fault.message === 'value' || !isCopiedFromCsv(map.get(key)))) yield fault;
           }
         }
       }
     }
   },
 });
+
+/** Its spelling and place are judged on the CSV itself. */
+function isCopiedFromCsv(annotation: Field): boolean {
+  return annotation.manifest.derivation !== undefined && writtenField(annotation).path[0] === 'metadata';
+}
 
 function sitesOf(object: Manifest, pod: Pod | undefined): Site[] {
   const { kind } = object;

@@ -1,6 +1,6 @@
 import { defineRule, type Index, type NotJudged, type Violation } from '@keelson/engine';
-import { didYouMean, type Manifest, type Pod, type PodReference, referencesOf } from '@keelson/kube';
-import { isFilledIn, isOlmCertificate, secretsMadeIndirectly } from '../made-indirectly';
+import { didYouMean, type Field, type Manifest, type Pod, type PodReference, referencesOf } from '@keelson/kube';
+import { isFilledIn, secretsMadeIndirectly } from '../made-indirectly';
 
 type Result = Violation<'missing' | 'pullSecret' | 'missingKey'> | NotJudged;
 
@@ -78,11 +78,20 @@ function* judge(index: Index, pod: Pod, { groupKind, name, key, field }: PodRefe
     }
   } else if (
     !namespaces.some((namespace) => index.exists(groupKind, name, namespace)) &&
-    !isOlmCertificate(pod, field)
+    !isUnmountedInCsv(pod, field)
   ) {
     const message = field.path.includes('imagePullSecrets') ? 'pullSecret' : 'missing';
     yield { at: field, message, data: { kind: groupKind, name, namespace: pod.namespace } };
   }
+}
+
+/** The kubelet ignores a volume that nothing mounts, and OLM leaves one behind when it takes over its mount path. */
+function isUnmountedInCsv({ workload, spec, containers }: Pod, reference: Field): boolean {
+  const inSpec = reference.path.slice(spec.path.length);
+  if (!workload.derivation || inSpec[0] !== 'volumes') return false;
+  const volume = spec.get(...inSpec.slice(0, 2), 'name').string;
+  const mounts = containers.flatMap((container) => container.get('volumeMounts').items());
+  return !mounts.some((mount) => mount.get('name').string === volume);
 }
 
 const DATA = ['data', 'stringData', 'binaryData'];
