@@ -35,7 +35,7 @@ function indexOf(rendering: Rendering, folders: RegExp, namespace?: string) {
   return buildIndex(documents, { target: rendering.target, namespace });
 }
 
-/** What each account of one side is granted, that the other side refuses. */
+/** What each account of one side is granted, that the other side refuses. OLM's grants for certificates are left out. */
 function differences(rendering: Rendering, home: string, targets: 'all' | string[]) {
   const plain = indexOf(rendering, /^manifests/);
   const packaged = indexOf(rendering, /^(bundle\/manifests|prerequisites)/, home);
@@ -47,6 +47,7 @@ function differences(rendering: Rendering, home: string, targets: 'all' | string
     accounts.flatMap((account) =>
       side
         .grantsOf(account)
+        .filter(({ binding }) => !binding.derivation?.isOlmsOwn)
         .flatMap((grant) => requestsOfRule(readRule(grant.rule)).map((one) => ({ ...one, namespace: grant.namespace })))
         .filter((request) => !sides[1 - position].covers(account, request))
         .map(({ verb, resource, namespace }) => `${verb} ${resource} in ${namespace ?? '*'}`),

@@ -7,8 +7,12 @@ const POLICIES = join(__dirname, '../..');
 const ids = builtInRules.map(({ id }) => id).sort();
 const listed = listedRules({ rules: builtInRules });
 
+/** `<package>/<file>`. The openshift package has three prefixes. */
+const fileOf = (id: string) =>
+  id.replace(/^(scc|selinux)\//, 'openshift/').replace(/^annotations\//, 'openshift/annotations-');
+
 test.each(builtInRules)('$id has a test, a description and an example', ({ id, description, example }) => {
-  const [policy = '', name] = id.split('/');
+  const [policy, name] = fileOf(id).split('/');
   expect(readFileSync(join(POLICIES, policy, 'test', `${name}.test.ts`), 'utf8')).toContain(`/rules/${name}'`);
   expect(description).toMatch(/\w/);
   expect(example).toMatchObject({ bad: expect.stringContaining('kind'), good: expect.stringContaining('kind') });
@@ -19,7 +23,7 @@ test('each rule has its file, and each file is a built-in rule', () => {
     const folder = join(POLICIES, policy, 'src/rules');
     return existsSync(folder) ? readdirSync(folder).map((file) => `${policy}/${file.replace(/\.ts$/, '')}`) : [];
   });
-  expect(files.sort()).toEqual(ids);
+  expect(files.sort()).toEqual(ids.map(fileOf).sort());
 });
 
 // Waivers and baselines name rules by id. Accept an added one with `jest -u`; never rename or drop a released one.

@@ -8,12 +8,18 @@ import { policyOf } from './select-rules';
 import { loadZod, text, validate } from './validate';
 
 const ALL_BUILT_IN = 'built-in';
+/** The one policy whose rule ids do not start with its name. */
+const OPENSHIFT_PREFIXES = ['scc', 'selinux', 'annotations'];
 
 /** The rules of the policies that the configuration picks. */
 export async function loadPolicies(project: Project, builtIn: readonly Rule[]): Promise<readonly Rule[]> {
   const { policies } = project.config;
   if (policies === undefined) return builtIn;
   const named = new Map<string, readonly Rule[]>(groupBy(builtIn, ({ id }) => policyOf(id))).set(ALL_BUILT_IN, builtIn);
+  named.set(
+    'openshift',
+    OPENSHIFT_PREFIXES.flatMap((prefix) => named.get(prefix) ?? []),
+  );
   const loaded = new Map<string, { readonly rule: Rule; readonly origin: string }>();
   const problems: Problem[] = [];
   for (const [position, policy] of policies.entries()) {
