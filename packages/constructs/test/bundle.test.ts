@@ -35,7 +35,7 @@ function indexOf(rendering: Rendering, folders: RegExp, namespace?: string) {
   return buildIndex(documents, { target: rendering.target, namespace });
 }
 
-/** What each account of one side is granted, that the other side refuses. OLM's grants for certificates are left out. */
+/** What each account of one side is granted, that the other side refuses. OLM's own grants are left out. */
 function differences(rendering: Rendering, home: string, targets: 'all' | string[]) {
   const plain = indexOf(rendering, /^manifests/);
   const packaged = indexOf(rendering, /^(bundle\/manifests|prerequisites)/, home);
@@ -70,14 +70,13 @@ describe('the same permissions as the plain install', () => {
     new Bundle(op, 'bundle');
   };
 
-  // OLM grants a CSV's permissions in the install namespace whatever it serves, and with all namespaces lets it see them.
+  // OLM grants a CSV's permissions in the install namespace, whatever the install serves.
   const atHome = ['list pods in demo', 'watch pods in demo'];
-  const namespaces = ['get namespaces in *', 'list namespaces in *', 'watch namespaces in *'];
   test.each([
     ['OwnNamespace', 'own', ['demo'], []],
     ['SingleNamespace', ['a'], ['a'], atHome],
     ['MultiNamespace', ['a', 'b'], ['a', 'b'], atHome],
-    ['AllNamespaces', 'cluster', 'all', namespaces],
+    ['AllNamespaces', 'cluster', 'all', []],
   ])('in %s', (mode, watches: any, targets: any, addedByOlm) => {
     const rendering = render(build, { operator: { ...operator, watches } });
     expect(csvOf(rendering).spec.installModes).toContainEqual({ type: mode, supported: true });
