@@ -6,6 +6,8 @@ import { join, resolve } from 'node:path';
 import { didYouMean, ensure, InputError, messageOf } from '@keelson/kube';
 import type { ControlPlane } from '@keelson/testing';
 import { cases } from './cases';
+import { olmValidation } from './olm-validation';
+import { olmObjects } from './olm-objects';
 import { openShiftSnapshots } from './openshift-snapshots';
 import { defaultSccTable } from './default-sccs';
 import { podSecurityFixtures } from './pod-security-fixtures';
@@ -20,7 +22,9 @@ const SUITES = new Map<string, Suite>([
   ['default-sccs', defaultSccTable],
   ['cases', cases],
   ['published', published],
+  ['olm-validation', olmValidation],
   ['openshift-snapshots', openShiftSnapshots],
+  ['olm-objects', olmObjects],
 ]);
 
 const MISSES_SHOWN = 20;

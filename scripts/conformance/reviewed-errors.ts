@@ -2,7 +2,7 @@
 // kube-apiserver 1.34 refused each object that is listed under schema/invalid, for the reason given.
 
 /** Pod Security is left out: the API server's recorded verdicts judge it. */
-export const REVIEWED_POLICIES: readonly string[] = ['rbac/', 'schema/'];
+export const REVIEWED_POLICIES: readonly string[] = ['olm/', 'rbac/', 'schema/'];
 
 /** The file of each bundle that is not valid YAML. */
 export const BROKEN_FILES: Readonly<Record<string, string>> = { 'eventing-kogito': 'dependencies.yaml' };
@@ -16,6 +16,21 @@ interface ReviewedError {
 }
 
 export const REVIEWED_ERRORS: readonly ReviewedError[] = [
+  {
+    rule: 'olm/bundle-layout',
+    reason: "the webhook's Service is the second document of a file, and OLM reads only the first",
+    counts: { 'community-trivy-operator': 1 },
+  },
+  {
+    rule: 'olm/invalid-csv',
+    reason: "a related image starts with oci://, which OLM's validators refuse too",
+    counts: { 'kuadrant-operator': 1 },
+  },
+  {
+    rule: 'olm/service-account',
+    reason: "the bundle ships the account of a deployment, which OLM's validators refuse too",
+    counts: { tagger: 1, 'universal-crossplane': 4 },
+  },
   {
     rule: 'rbac/unknown-role',
     reason: "the agent's RoleBinding refers to a Role, and the bundle ships that name as a ClusterRole",

@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { defineRule, type InputFile } from '@keelson/engine';
+import { messageOf } from '@keelson/kube';
+import { bundleOf, startOf } from '../bundle-contents';
+import { CSV_FILE, exampleBundle } from '../example-bundle';
+import { exampleCsv } from '../example-csv';
+
+const LIMIT = 1_048_576;
+const NEAR_LIMIT = LIMIT * 0.85;
+/** More than gzip adds to a file that it cannot shrink. */
+const GZIP_OVERHEAD = 512;
+
+const example = (data: string): string =>
+  exampleBundle({ [CSV_FILE]: exampleCsv({ icon: `[{ mediatype: image/png, base64data: ${data} }]` }) });
+
+export const bundleSize = defineRule({
+  id: 'olm/bundle-size',
+  severity: 'error',
+  summary: 'A bundle is too large for OLM to unpack.',
+  description:
+    'OLM keeps the files of a bundle in one ConfigMap, each gzipped and in base64. ' +
+    'Above 1 MiB that fails; above 85% of it is a warning.',
+  remedy: "drop the descriptions from the largest CRDs, or shrink the CSV's icon",
+  messages: { size: `the bundle packs to {{bytes}} bytes, and OLM takes at most ${LIMIT}` },
+  example: { bad: example('<a photograph of 2 MB>'), good: example('<a drawing of 5 kB>') },
+  *check(index) {
+    const bundle = bundleOf(index);
+    if (!bundle) return;
+    const files = [...bundle.manifestFiles, ...bundle.metadataFiles];
+    if (files.reduce((sum, { bytes }) => sum + base64Length(bytes + GZIP_OVERHEAD), 0) <= NEAR_LIMIT) return;
+    const at = startOf(files.reduce((largest, file) => (file.bytes > largest.bytes ? file : largest)).path);
+    let bytes: number;
+    try {
+      bytes = files.reduce((sum, file) => sum + packedSize(file), 0);
+    } catch (error) {
+      return yield { at, unchecked: `the packed size of the bundle is unknown: ${messageOf(error)}` };
+    }
+    if (bytes > NEAR_LIMIT)
+      yield { at, message: 'size', data: { bytes }, severity: bytes > LIMIT ? 'error' : 'warning' };
+  },
+});
+
+function base64Length(bytes: number): number {
+  return Math.ceil(bytes / 3) * 4;
+}
+
+/** An index keeps no text, so the file is read again. */
+function packedSize({ path, bytes }: InputFile): number {
+  const { gzipSync } = require('node:zlib') as typeof import('node:zlib');
+  const content = bytes === 0 ? Buffer.alloc(0) : readFileSync(path);
+  if (content.length !== bytes) throw new Error(`${path} is not the file that was read`);
+  return base64Length(gzipSync(content).length);
+}
