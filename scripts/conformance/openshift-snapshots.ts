@@ -4,9 +4,9 @@ import { globSync } from 'tinyglobby';
 import { objectsUnder, refusals } from './real-server';
 import type { Suite } from './suite';
 
-const SNAPSHOTS = join(__dirname, '../../snapshots');
+export const SNAPSHOTS = join(__dirname, '../../snapshots');
 
-const foldersIn = (cwd: string, pattern: string): string[] =>
+export const foldersIn = (cwd: string, pattern: string): string[] =>
   globSync(pattern, { cwd, onlyDirectories: true, expandDirectories: false, absolute: true }).sort();
 
 export const openShiftSnapshots: Suite = async ({ server }) => {

@@ -23,6 +23,10 @@ export { type SelinuxPolicy, selinuxPolicy, type SelinuxProps } from './host/sel
 export { Namespace, type NamespaceProps } from './namespace';
 export { Bundle } from './olm/bundle';
 export type { BundleProps, InstallMode } from './olm/bundle-props';
+export { Catalog } from './olm/catalog';
+export type { CatalogApi, CatalogProps, CatalogRelease } from './olm/catalog-props';
+export { OlmInstall } from './olm/install';
+export type { CatalogImage, ExistingCatalog, OlmInstallProps } from './olm/install-props';
 export { Operator, type OperatorProps, type Watched } from './operator';
 export type { ContainerProps, EnvSetting, MountSource } from './pod/container';
 export { editMetadata, type EditMetadataProps, type ObjectChoice } from './toggles/edit-metadata';

@@ -3,6 +3,7 @@ import { type Rendering } from '@keelson/kube';
 import { ApiObject } from 'cdk8s';
 import { ServiceAccount } from '../access/service-account';
 import { Bundle } from '../olm/bundle';
+import { Catalog } from '../olm/catalog';
 import { findAll, isOperand } from '../operands';
 import { fileOf, jsonOf, withoutClashes } from './files';
 import type { Variant } from './variant';
@@ -12,7 +13,7 @@ export function renderVariant(app: string, variant: Variant): Rendering {
   const files = findAll(variant, ApiObject).map((object) =>
     fileOf(isOperand(object) ? 'operands' : 'manifests', jsonOf(object), object.node.path),
   );
-  const packaged = findAll(variant, Bundle).flatMap((bundle) => bundle.files());
+  const packaged = [...findAll(variant, Bundle), ...findAll(variant, Catalog)].flatMap((part) => part.files());
   const accounts = findAll(variant, ServiceAccount).map((account) => account.usage);
   return {
     app,

@@ -12,7 +12,7 @@ import type { Contents } from './contents';
 import { channelsOf } from './metadata';
 import { apiServicesOf, installed, problemsWithWebhooks, webhookDefinitionsOf } from './served';
 
-const SEMVER = /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$/;
+export const SEMVER = /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$/;
 
 export function csvOf(bundle: Bundle, contents: Contents): KubeObject {
   const { operator, props } = bundle;

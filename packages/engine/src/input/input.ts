@@ -18,6 +18,8 @@ export interface InputFile {
   readonly objects: number;
   /** The documents of a YAML or JSON file that is not a manifest, such as OLM's annotations.yaml. */
   readonly values?: readonly YamlDocument[];
+  /** Its `values` are part of an OLM file-based catalog. */
+  readonly isCatalog?: boolean;
 }
 
 export interface Input {

@@ -9,7 +9,7 @@ import {
 } from '@keelson/kube';
 import type { Input } from './input';
 import { collectObjects } from './objects';
-import { isDataFile, isMeantAsObject, mayBeManifestText } from './recognise';
+import { isCatalog, isDataFile, isMeantAsObject, mayBeManifestText } from './recognise';
 import { blameTemplate } from './template';
 import { type FoundFile, Walker } from './walk';
 
@@ -80,6 +80,10 @@ function addText(input: Input, origin: Origin, text: string): void {
     return addBroken(input, origin, problems);
   }
   const isManifest = values.some(({ value }) => isMeantAsObject(value));
+  if (!isManifest && isCatalog(values.map(({ value }) => value))) {
+    input.files.push({ path, bytes, named, status: 'read', objects: 0, values, isCatalog: true });
+    return;
+  }
   if (!named && !isManifest) return addSkipped(input, origin, values);
   if (values.length === 0) {
     const fix = path === STDIN ? 'check that the command before the pipe succeeded' : 'leave the file out';

@@ -1,0 +1,45 @@
+import type { Index, Place } from '@keelson/engine';
+import { Field, Manifest } from '@keelson/kube';
+
+/** One document of a file-based catalog. */
+export interface Blob {
+  readonly root: Field;
+  readonly schema: string;
+  readonly name: string;
+  readonly packageName: string;
+  readonly file: string;
+  /** Its file was given by name, rather than met in a folder. */
+  readonly named: boolean;
+}
+
+export function blobsOf(index: Index): Blob[] {
+  return index.files
+    .filter((file) => file.isCatalog)
+    .flatMap(({ path, named, values = [] }) =>
+      values.map(({ value, source }) => {
+        // A blob is no object. The manifest only carries its source, for `placeOf`.
+        const root = new Field(new Manifest({ apiVersion: '', kind: '' }, source, undefined), value);
+        const [schema, name] = [textOf(root, 'schema'), textOf(root, 'name')];
+        const packageName = schema === 'olm.package' ? name : textOf(root, 'package');
+        return { root, schema, name, packageName, file: path, named };
+      }),
+    );
+}
+
+export function textOf(field: Field, key: string): string {
+  return field.get(key).string ?? '';
+}
+
+export function placeOf({ manifest: { source }, path }: Field): Place {
+  return { file: source.file, ...source.locate(path) };
+}
+
+/** The values of a bundle's properties of one type. */
+export function propertiesOf(bundle: Blob, type: string): Field[] {
+  const properties = bundle.root.get('properties').items();
+  return properties.filter((property) => textOf(property, 'type') === type).map((property) => property.get('value'));
+}
+
+export function entriesOf(blob: Blob): Field[] {
+  return blob.root.get('entries').items();
+}

@@ -1,0 +1,30 @@
+import type { Index } from '@keelson/engine';
+import { groupBy, isCsv, type Manifest } from '@keelson/kube';
+
+export const OPERATOR_GROUP = 'OperatorGroup.operators.coreos.com';
+
+/** OpenShift makes this namespace, and this group in it for all namespaces. */
+export const GLOBAL_GROUP = { namespace: 'openshift-operators', name: 'global-operators' };
+
+/** The groups of each namespace, each name once. */
+export function groupsByNamespace(index: Index): Map<string | undefined, Manifest[]> {
+  const distinct = new Map(index.ofKind(OPERATOR_GROUP).map((group) => [String(group), group]));
+  return groupBy(distinct.values(), ({ namespace }) => namespace);
+}
+
+/** The CSVs that run where they stand: neither a bundle's, nor OLM's copies in the target namespaces. */
+export function installedCsvs(index: Index): Manifest[] {
+  if (index.bundle) return [];
+  const isCopy = (csv: Manifest): boolean =>
+    csv.label('olm.copiedFrom').isSet || csv.get('status', 'reason').string === 'Copied';
+  return index.manifests.filter((manifest) => isCsv(manifest) && !isCopy(manifest));
+}
+
+/** For examples: an OperatorGroup in the namespace `demo`. */
+export function groupText(name: string, spec = '{}'): string {
+  return `apiVersion: operators.coreos.com/v1
+kind: OperatorGroup
+metadata: { name: ${name}, namespace: demo }
+spec: ${spec}
+`;
+}

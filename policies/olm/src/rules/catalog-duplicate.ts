@@ -1,0 +1,60 @@
+import { defineRule, type Violation } from '@keelson/engine';
+import { type Field, groupBy } from '@keelson/kube';
+import { type Blob, entriesOf, placeOf, propertiesOf, textOf } from '../catalog/blobs';
+import { catalogText, FIRST, ONE_RELEASE } from '../catalog/examples';
+import { packagesOf } from '../catalog/packages';
+
+export const catalogDuplicate = defineRule({
+  id: 'olm/catalog-duplicate',
+  severity: 'error',
+  summary: 'A file-based catalog repeats a package, channel, entry, bundle, version or deprecation.',
+  description:
+    'opm serves nothing of such a catalog. A package that is declared in two folders is taken for two catalogs, ' +
+    'such as one for each OpenShift release.',
+  remedy: 'keep one of the two',
+  messages: { repeated: 'the {{what}} "{{key}}" appears twice in {{within}}' },
+  example: { bad: catalogText([FIRST, FIRST], ['1.0.0']), good: ONE_RELEASE },
+  *check(index) {
+    for (const { name, declarations, channels, bundles, deprecations } of index.memo(packagesOf)) {
+      const within = `package "${name}"`;
+      yield* repeats('package', 'the catalog', rootsOf(declarations), nameOf);
+      yield* repeats('channel', within, rootsOf(channels), nameOf);
+      yield* repeats('bundle', within, rootsOf(bundles), nameOf);
+      const distinct = [...new Map(bundles.map((bundle) => [bundle.name, bundle])).values()];
+      const versions = distinct.flatMap((bundle) => propertiesOf(bundle, 'olm.package').slice(0, 1));
+      yield* repeats('version', within, versions, keyOf('version', 'release'));
+      for (const channel of channels) yield* repeats('entry', `channel "${channel.name}"`, entriesOf(channel), nameOf);
+      yield* repeats('schema', within, rootsOf(deprecations), keyOf('schema'));
+      for (const blob of deprecations) {
+        const references = entriesOf(blob).map((entry) => entry.get('reference'));
+        yield* repeats('deprecation', within, references, keyOf('schema', 'name'));
+      }
+    }
+  },
+});
+
+function rootsOf(blobs: readonly Blob[]): Field[] {
+  return blobs.map(({ root }) => root);
+}
+
+function nameOf(field: Field): string {
+  return textOf(field, 'name');
+}
+
+function keyOf(...keys: readonly string[]): (field: Field) => string {
+  return (field) => keys.flatMap((key) => textOf(field, key) || []).join(' ');
+}
+
+function* repeats(
+  what: string,
+  within: string,
+  fields: readonly Field[],
+  identify: (field: Field) => string,
+): Iterable<Violation<'repeated'>> {
+  for (const [key, [first, ...others]] of groupBy(fields, identify)) {
+    if (key === '' || first === undefined) continue;
+    for (const other of others) {
+      yield { at: placeOf(other), message: 'repeated', data: { what, key, within }, related: placeOf(first) };
+    }
+  }
+}

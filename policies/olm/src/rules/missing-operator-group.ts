@@ -1,0 +1,39 @@
+import { defineRule, type Index } from '@keelson/engine';
+import { GLOBAL_GROUP, groupsByNamespace, groupText, installedCsvs, OPERATOR_GROUP } from '../operator-groups';
+
+const SUBSCRIBED = `apiVersion: v1
+kind: Namespace
+metadata: { name: demo }
+---
+apiVersion: operators.coreos.com/v1alpha1
+kind: Subscription
+metadata: { name: demo, namespace: demo }
+spec: { name: demo, source: community, sourceNamespace: olm }
+`;
+
+export const missingOperatorGroup = defineRule({
+  id: 'olm/missing-operator-group',
+  severity: 'error',
+  summary: 'A Subscription or CSV is in a namespace that the input creates with no OperatorGroup.',
+  description:
+    'OLM installs nothing there until a group appears. For a CSV, or an object read from a cluster, it is a ' +
+    'warning, since such an input is often partial.',
+  remedy: 'add an OperatorGroup to the namespace, or list the one that exists under `external`',
+  messages: { none: 'namespace "{{namespace}}" has no OperatorGroup, so OLM will not install this {{kind}}' },
+  example: { bad: SUBSCRIBED, good: `${SUBSCRIBED}---\n${groupText('demo')}` },
+  *check(index) {
+    const csvs = installedCsvs(index).filter((csv) => !csv.annotation('olm.operatorGroup').isSet);
+    for (const object of [...index.ofKind('Subscription.operators.coreos.com'), ...csvs]) {
+      const { namespace = '', kind } = object;
+      if (!index.find('Namespace', namespace) || hasGroup(index, namespace)) continue;
+      const severity = kind === 'Subscription' && !object.get('metadata', 'uid').isSet ? 'error' : 'warning';
+      yield { at: object.get('metadata', 'namespace'), message: 'none', data: { namespace, kind }, severity };
+    }
+  },
+});
+
+function hasGroup(index: Index, namespace: string): boolean {
+  if (namespace === GLOBAL_GROUP.namespace || index.memo(groupsByNamespace).has(namespace)) return true;
+  // A group of any name will do, and a glob matches itself.
+  return (index.settings.external ?? []).some(({ name }) => index.exists(OPERATOR_GROUP, name, namespace));
+}
