@@ -51,7 +51,8 @@ describe('the live packageserver CSV', () => {
   function expectTheIncident(text: string, target: string): void {
     const all = check(text, target).findings;
     const findings = all.filter(({ severity }) => severity === 'error');
-    expect(all.filter((one) => !findings.includes(one))).toMatchObject([{ rule: 'pod-security/unexplained' }]);
+    const warnings = all.filter(({ rule, severity }) => severity === 'warning' && !rule.startsWith('rbac/'));
+    expect(warnings.map(({ rule }) => rule)).toEqual(['pod-security/unexplained']);
     expect(findings.map(({ rule }) => rule).sort()).toEqual(
       ['capabilities', 'privilege-escalation', 'run-as-non-root', 'seccomp'].map((name) => `pod-security/${name}`),
     );
@@ -73,6 +74,9 @@ describe('the live packageserver CSV', () => {
 
   test.each(TARGETS)("has the incident's four errors without its security context, on %s", async (target) => {
     for (const holder of [spec.template.spec, ...spec.template.spec.containers]) delete holder.securityContext;
+    // In the incident no SCC was pinned and the account could use any, so none filled the gaps.
+    delete spec.template.metadata.annotations['openshift.io/required-scc'];
+    csv.spec.install.spec.clusterPermissions[0].rules = [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }];
     await kubectl(['apply', '-f', '-'], csv);
     expectTheIncident(await exported(), target);
   });
