@@ -9,6 +9,7 @@ export type { HostAccess } from './selinux/access';
 export { builtInTypeFor, DEFAULT_SELINUX_TYPE, isUnconfinedType } from './selinux/built-in-types';
 export { HOST_LABELS_ANNOTATION, labelOf, parseHostLabels, withHostLabels } from './selinux/labels';
 export { machineConfigFor, type SelinuxModule, selinuxModule } from './selinux/module';
+export { poolOfConfig, poolsOf, reachesPool } from './selinux/pools';
 export { type Denial, type HostMount, NodePolicy } from './selinux/node-policy';
 export { leastPowerfulOf, leastPowerfulScc, sccsOfTarget } from './scc/choose';
 export { DEFAULT_SCC_NAMES, defaultSccs } from './scc/defaults';

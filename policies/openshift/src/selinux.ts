@@ -1,6 +1,6 @@
-import { DEFAULT_SELINUX_TYPE, isUnconfinedType, NodePolicy } from '@keelson/admission';
+import { DEFAULT_SELINUX_TYPE, isUnconfinedType, NodePolicy, poolOfConfig, reachesPool } from '@keelson/admission';
 import type { Index } from '@keelson/engine';
-import type { Field, Pod } from '@keelson/kube';
+import { ensure, type Field, type Pod } from '@keelson/kube';
 import { admittedScc } from './admitted';
 
 const MACHINE_CONFIG = 'MachineConfig.machineconfiguration.openshift.io';
@@ -13,6 +13,18 @@ export interface Confinement {
 
 export function nodePolicyOf(index: Index): NodePolicy {
   return new NodePolicy(index.ofKind(MACHINE_CONFIG));
+}
+
+/** The policy of one pool's nodes. A MachineConfig that names no pool may be selected by any. */
+export function poolPolicyOf(index: Index, pool: string): NodePolicy {
+  return ensure(index.memo(policiesByPool), pool, () => {
+    const configs = index.ofKind(MACHINE_CONFIG);
+    return new NodePolicy(configs.filter((config) => reachesPool(poolOfConfig(config) ?? pool, pool)));
+  });
+}
+
+function policiesByPool(): Map<string, NodePolicy> {
+  return new Map();
 }
 
 /** The SELinux type that a container runs as. Undefined when it runs unconfined. */

@@ -16,6 +16,8 @@ testRule(invalidLabel, {
       yaml: namespace('audit: restrictd'),
       expect: [{ message: 'level', mentions: ['did you mean "restricted"'] }],
     },
+    { name: 'a null level', yaml: namespace('warn: null'), expect: [{ message: 'level' }] },
+    { name: 'a null version', yaml: namespace('warn-version: null'), expect: [{ message: 'version' }] },
     { name: 'a patch version', yaml: namespace('enforce-version: v1.30.2'), expect: [{ message: 'version' }] },
   ],
 });

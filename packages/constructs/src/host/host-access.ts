@@ -1,11 +1,12 @@
 import { type HostAccess, labelOf } from '@keelson/admission';
-import { didYouMean, podOf, type Problem, sortedUnique } from '@keelson/kube';
+import { type Field, podOf, sortedUnique } from '@keelson/kube';
 import type { ApiObject } from 'cdk8s';
 import { targetOf } from '../app/variant';
 import { amendPod, childOf, type JsonObject, manifestOfObject } from '../objects';
-import { volumeNameFor } from '../pod/container';
-import { listOf, refuseUnknownProps, validate } from '../problems';
-import { CRI_SOCKETS, type HostPathOptions, type HostUse, TARGET_CRI_SOCKET } from './host';
+import { validate } from '../problems';
+import type { HostUse } from './host';
+import { type HostPath, hostPathsOf, problemsWithPaths, usersOf, volumeNameOf } from './host-paths';
+import { renderedPod } from './rendered-pod';
 import { confine, type SelinuxProps, selinuxSettings, type ToggleChoice } from './selinux';
 
 export interface HostProps {
@@ -15,57 +16,42 @@ export interface HostProps {
   readonly selinux?: SelinuxProps;
 }
 
-interface HostedPodProps extends HostProps, ToggleChoice {
-  readonly securityContext?: { readonly privileged?: boolean };
-}
-
-type HostPath = HostPathOptions & { readonly path: string; readonly ebpf?: boolean };
-
 const EBPF_CAPABILITIES = ['BPF', 'PERFMON', 'SYS_RESOURCE'];
-const OPTIONS = ['path', 'ebpf', 'why', 'mountPath', 'containers', 'mode', 'label', 'peer', 'type', 'asRoot'] as const;
 
 /** Gives the pod in an object the mounts, user, capabilities and SELinux type that its host access needs. Returns why. */
-export function grantHostAccess(object: ApiObject, props: HostedPodProps): string[] {
-  const host = listOf(object, 'host', props.host);
-  const target = targetOf(object);
-  const criSocket = CRI_SOCKETS[target.platform === 'openshift' ? 'cri-o' : 'containerd'];
-  const paths = host.flatMap(({ paths, ebpf }) =>
-    paths.map((entry): HostPath => ({
-      ...entry,
-      ebpf,
-      path: entry.path === TARGET_CRI_SOCKET ? criSocket : entry.path,
-    })),
-  );
-  for (const entry of paths) refuseUnknownProps(object, entry, OPTIONS);
-  const accesses = paths.map(({ path, mode = 'read', label, peer, ebpf }): HostAccess => ({
-    path,
-    mode,
-    label,
-    peer,
-    ebpf,
-  }));
-  const unlabelled = accesses.filter(({ path, label }) => label === undefined && labelOf(path, target) === undefined);
-  // A privileged container runs unconfined, whatever type it asks for.
-  const isConfined = target.platform === 'openshift' && !props.securityContext?.privileged && paths.length > 0;
-  const selinux = paths.length > 0 ? selinuxSettings(object, props.selinux, props) : {};
-  const type = isConfined ? confine(object, accesses, unlabelled, selinux) : undefined;
-
+export function grantHostAccess(object: ApiObject, props: HostProps & ToggleChoice): string[] {
+  const paths = hostPathsOf(object, props.host);
+  if (paths.length === 0) return [];
+  const type = selinuxTypeFor(object, paths, selinuxSettings(object, props.selinux, props));
   amendPod(object, (json, pod) => {
-    const main = pod.spec.get('containers', 0, 'name').string;
+    const hasPodUser = pod.spec.get('securityContext', 'runAsUser').isSet;
     for (const entry of paths) {
       addVolume(childOf(json, ...pod.spec.path), entry);
-      const users = pod.containers.filter((one) =>
-        (entry.containers ?? [main]).some((name) => name === one.get('name').string),
-      );
-      for (const { path } of users) addMount(childOf(json, ...path), entry, type);
+      const use = { ...entry, asRoot: entry.asRoot && !hasPodUser };
+      for (const { path } of usersOf(entry, pod)) addMount(childOf(json, ...path), use, type);
     }
   });
-  validate(object, () => problemsWith(paths, object));
+  validate(object, () => {
+    const pod = podOf(manifestOfObject(object));
+    return pod ? problemsWithPaths(paths, pod) : [];
+  });
   return paths.flatMap(({ why }) => why ?? []);
 }
 
-function volumeNameOf({ path }: HostPath): string {
-  return volumeNameFor(`host/${path}`);
+function selinuxTypeFor(object: ApiObject, paths: readonly HostPath[], selinux: SelinuxProps): string | undefined {
+  const target = targetOf(object);
+  if (target.platform !== 'openshift') return undefined;
+  const pod = renderedPod(object);
+  const accesses = paths
+    .filter((entry) => pod === undefined || !areAllPrivileged(usersOf(entry, pod)))
+    .map(({ path, mode = 'read', label, peer, ebpf }): HostAccess => ({ path, mode, label, peer, ebpf }));
+  const unlabelled = accesses.filter(({ path, label }) => label === undefined && labelOf(path, target) === undefined);
+  return accesses.length > 0 ? confine(object, accesses, unlabelled, selinux) : undefined;
+}
+
+/** A privileged container runs unconfined, whatever type it asks for. */
+function areAllPrivileged(containers: readonly Field[]): boolean {
+  return containers.length > 0 && containers.every((one) => one.get('securityContext', 'privileged').boolean);
 }
 
 function addVolume(spec: JsonObject, entry: HostPath): void {
@@ -78,29 +64,15 @@ function addVolume(spec: JsonObject, entry: HostPath): void {
 function addMount(container: JsonObject, entry: HostPath, selinuxType: string | undefined): void {
   const { path, mountPath = path, mode = 'read' } = entry;
   const mount = { name: volumeNameOf(entry), mountPath, ...(mode === 'read' && { readOnly: true }) };
-  ((container.volumeMounts ??= []) as JsonObject[]).push(mount);
+  const mounts = (container.volumeMounts ??= []) as JsonObject[];
+  if (!mounts.some((other) => JSON.stringify(other) === JSON.stringify(mount))) mounts.push(mount);
   const context = childOf(container, 'securityContext');
   if (entry.asRoot) context.runAsUser ??= 0;
+  if (context.privileged === true) return;
   // An SCC that fixes the type compares the level too, and the namespace's own is not known here.
   if (selinuxType) context.seLinuxOptions ??= { type: selinuxType, level: 's0' };
-  if (entry.ebpf && context.privileged !== true) {
+  if (entry.ebpf) {
     const capabilities = childOf(context, 'capabilities');
     capabilities.add = sortedUnique([...((capabilities.add ?? []) as string[]), ...EBPF_CAPABILITIES]);
-  }
-}
-
-function* problemsWith(paths: readonly HostPath[], object: ApiObject): Iterable<Problem> {
-  if (paths.length === 0) return;
-  const names = (podOf(manifestOfObject(object))?.containers ?? []).flatMap((one) => one.get('name').string ?? []);
-  for (const { path, why, mode = 'read', containers = [] } of paths) {
-    if (!why?.trim()) yield { message: `the access to ${path} gives no reason`, fix: "add why: '…'" };
-    if (!path?.startsWith('/'))
-      yield { message: `the host path "${path}" is not absolute`, fix: 'start it with a slash' };
-    if (!['read', 'write', 'connect'].includes(mode)) {
-      yield { message: `the mode of ${path} is "${mode}"`, fix: 'set it to one of read, write, connect' };
-    }
-    for (const name of containers.filter((container) => !names.includes(container))) {
-      yield { message: `no container is called "${name}"${didYouMean(name, names)}`, fix: `use ${names.join(', ')}` };
-    }
   }
 }

@@ -1,3 +1,5 @@
+import { InputError } from '@keelson/kube';
+
 export interface HostOptions {
   /** Why the pod needs it. It becomes the pod's stated reason for being looser than restricted. */
   readonly why: string;
@@ -51,13 +53,20 @@ export const TARGET_CRI_SOCKET = '<cri socket>';
 
 const SOCKET_FOLDER = { mode: 'connect', type: 'Directory', asRoot: true } as const;
 
+function socketOf(runtime: keyof typeof CRI_SOCKETS | undefined): string {
+  if (runtime === undefined) return TARGET_CRI_SOCKET;
+  if (Object.hasOwn(CRI_SOCKETS, runtime)) return CRI_SOCKETS[runtime];
+  const fix = `set it to one of ${Object.keys(CRI_SOCKETS).join(', ')}`;
+  throw new InputError({ message: `the runtime of host.criSocket is "${runtime}"`, fix });
+}
+
 export const host: HostBehaviours = {
   path: (path, options) => ({ paths: [{ path, ...options }] }),
   // The folder is mounted, since the kubelet makes the socket anew when it restarts.
   podResourcesSocket: (options) => host.path('/var/lib/kubelet/pod-resources', { ...SOCKET_FOLDER, ...options }),
   devicePluginSocket: (options) => host.path('/var/lib/kubelet/device-plugins', { ...SOCKET_FOLDER, ...options }),
-  criSocket: ({ runtime, ...options }) =>
-    host.path(runtime ? CRI_SOCKETS[runtime] : TARGET_CRI_SOCKET, { ...SOCKET_FOLDER, type: 'Socket', ...options }),
+  criSocket: ({ runtime, ...options } = { why: '' }) =>
+    host.path(socketOf(runtime), { ...SOCKET_FOLDER, type: 'Socket', ...options }),
   logs: (options) => host.path('/var/log', { type: 'Directory', asRoot: true, mountPath: '/host/var/log', ...options }),
   sysfs: (options) => host.path('/sys', { type: 'Directory', mountPath: '/host/sys', ...options }),
   ebpf: (options) => ({

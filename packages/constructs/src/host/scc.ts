@@ -1,11 +1,12 @@
 import { leastPowerfulScc, minimalScc } from '@keelson/admission';
-import { type Pod, podOf } from '@keelson/kube';
+import type { Pod } from '@keelson/kube';
 import type { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import type { ServiceAccount } from '../access/service-account';
 import { targetOf } from '../app/variant';
 import { onChange } from '../changes';
-import { addWholeObject, amendPod, childOf, manifestOfObject } from '../objects';
+import { addWholeObject, amendPod, childOf } from '../objects';
+import { renderedPod } from './rendered-pod';
 
 export interface SccProps {
   /**
@@ -53,13 +54,4 @@ function defaultFor(pod: Pod, object: ApiObject): string | undefined {
   const name = leastPowerfulScc(pod, targetOf(object));
   const isPrivileged = pod.containers.some((container) => container.get('securityContext', 'privileged').boolean);
   return name === 'privileged' && !isPrivileged ? undefined : name;
-}
-
-function renderedPod(object: ApiObject): Pod | undefined {
-  try {
-    return podOf(manifestOfObject(object));
-  } catch {
-    // It is still being declared. If it stays broken, synthesis throws the same error.
-    return undefined;
-  }
 }

@@ -3,22 +3,26 @@ import {
   HOST_LABELS_ANNOTATION,
   type HostAccess,
   machineConfigFor,
+  poolsOf,
+  reachesPool,
+  type SelinuxModule,
   selinuxModule,
 } from '@keelson/admission';
-import { formatTarget, isInputError } from '@keelson/kube';
+import { ensure, formatTarget, isInputError } from '@keelson/kube';
 import type { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { targetOf, variantOf } from '../app/variant';
 import { addWholeObject, amendPod, childOf } from '../objects';
-import { complain, refuseUnknownProps, requireOneOf } from '../problems';
+import { complain, listOf, refuseUnknownProps, requireOneOf } from '../problems';
 import { defineToggle, type Toggle } from '../toggles/toggle';
+import { renderedPod } from './rendered-pod';
 
 export type SelinuxPolicy = 'builtin' | 'custom' | 'off';
 
 export interface SelinuxProps {
   /** Default: the value of the `selinuxPolicy` toggle for the workload. */
   readonly policy?: SelinuxPolicy;
-  /** The MachineConfigPools whose nodes get a custom module. Default: the workload's node group, or `worker`. */
+  /** The MachineConfigPools whose nodes get a custom module. Default: the workload's node group, else `master`, `worker` or both, as it is scheduled. */
   readonly pools?: readonly string[];
   /** Names a custom module, whose type is `<module>.process`. Default: the workload's name. */
   readonly module?: string;
@@ -50,7 +54,8 @@ export function selinuxSettings(object: ApiObject, props: SelinuxProps = {}, cho
   const policy = props.policy ?? selinuxPolicy.valueFor(object, { nodeGroup, annotations });
   refuseUnknownProps(object, props, ['policy', 'pools', 'module', 'onlyCurrentLabels']);
   requireOneOf(object, 'selinux.policy', policy, selinuxPolicy.values);
-  return { ...props, policy, pools: props.pools ?? (nodeGroup === undefined ? undefined : [nodeGroup]) };
+  if (props.pools === undefined) return { ...props, policy, pools: nodeGroup === undefined ? undefined : [nodeGroup] };
+  return { ...props, policy, pools: [...new Set(listOf(object, 'selinux.pools', props.pools))] };
 }
 
 /** Chooses the type that allows these accesses, adding its module if it is custom. Undefined when the default does. */
@@ -83,14 +88,15 @@ export function confine(
 }
 
 function addModule(object: ApiObject, accesses: readonly HostAccess[], props: SelinuxProps): string | undefined {
-  const { pools = ['worker'], module: name = object.name.replaceAll('-', '_'), onlyCurrentLabels } = props;
+  const { pools = defaultPools(object), module: name = object.name.replace(/[-.]/g, '_'), onlyCurrentLabels } = props;
   try {
     const module = selinuxModule(name, accesses, targetOf(object), { onlyCurrentLabels });
+    claimName(object, module, pools);
     for (const pool of pools) {
       const stem = object.name.endsWith(`-${pool}`) ? object.name : `${object.name}-${pool}`;
       addWholeObject(
         object.node.scope as Construct,
-        `Policy for ${pool}`,
+        `Policy of ${object.node.id} for ${pool}`,
         machineConfigFor(`51-${stem}`, module, pool),
       );
     }
@@ -100,6 +106,37 @@ function addModule(object: ApiObject, accesses: readonly HostAccess[], props: Se
     for (const problem of error.problems) complain(object, problem);
     return undefined;
   }
+}
+
+/** A node role need not have a pool of its own, and a custom pool inherits from worker. */
+function defaultPools(object: ApiObject): string[] {
+  const pod = renderedPod(object);
+  const pools = pod ? poolsOf(pod) : [];
+  return pools.includes('master') ? pools : ['worker'];
+}
+
+interface Claim {
+  readonly owner: string;
+  readonly module: SelinuxModule;
+  readonly pools: readonly string[];
+}
+
+const claimsByVariant = new WeakMap<object, Claim[]>();
+
+/** A node holds one module of a name, so a second would replace the first. */
+function claimName(object: ApiObject, module: SelinuxModule, pools: readonly string[]): void {
+  const claims = ensure(claimsByVariant, variantOf(object) ?? object.node.root, (): Claim[] => []);
+  const sharesNodes = (other: string): boolean =>
+    pools.some((pool) => reachesPool(pool, other) || reachesPool(other, pool));
+  const rival = claims.find(
+    (claim) => claim.module.name === module.name && claim.module.cil !== module.cil && claim.pools.some(sharesNodes),
+  );
+  claims.push({ owner: `${object.metadata.namespace}/${object.name}`, module, pools });
+  if (rival === undefined) return;
+  complain(object, {
+    message: `${rival.owner} puts an SELinux module "${module.name}" with other access on the same nodes`,
+    fix: 'give one of them another selinux.module',
+  });
 }
 
 /** Tells the checker the labels that only the author knows. */

@@ -3,13 +3,14 @@ import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { ACCESS_PROPS, type AccessProps, ServiceAccount } from '../access/service-account';
 import { variantOf } from '../app/variant';
+import { grantHostAccess, type HostProps } from '../host/host-access';
 import { pinScc, type SccProps } from '../host/scc';
 import { amendPod, childOf } from '../objects';
 import { findAll } from '../operands';
 import { restrictPod } from '../pod/restrict';
 import { listOf, refuseUnknownProps, validate } from '../problems';
 
-export interface HardenProps extends AccessProps, SccProps {
+export interface HardenProps extends AccessProps, HostProps, SccProps {
   /** Why the pod stays looser than restricted, or has a writable root. Default: it must not. */
   readonly loosenedBecause?: string;
 }
@@ -24,7 +25,7 @@ export function harden(workload: Construct, props: HardenProps = {}): ServiceAcc
     const message = `a ${object.kind} holds no pod`;
     throw new InputError({ where: workload.node.path, message, fix: 'pass a Deployment, DaemonSet, Job or the like' });
   }
-  refuseUnknownProps(workload, props, [...ACCESS_PROPS, 'loosenedBecause', 'scc']);
+  refuseUnknownProps(workload, props, [...ACCESS_PROPS, 'loosenedBecause', 'host', 'selinux', 'scc']);
   const { uses, cache, builtInRoles, deriveRest, loosenedBecause = '' } = props;
   const stated = statedAccount(workload, object);
   const shared = findAll(variantOf(workload) ?? workload.node.root, ServiceAccount).find(
@@ -46,7 +47,9 @@ export function harden(workload: Construct, props: HardenProps = {}): ServiceAcc
   amendPod(object, (json, pod) => {
     if (account.callsApi) childOf(json, ...pod.spec.path).automountServiceAccountToken = true;
   });
-  restrictPod(object, { account, reasons: () => [loosenedBecause] });
+  const annotations = object.metadata.toJson()?.annotations as Record<string, string> | undefined;
+  const reasons = [loosenedBecause, ...grantHostAccess(object, { ...props, annotations })];
+  restrictPod(object, { account, reasons: () => reasons });
   pinScc(object, account, props);
   return account;
 }

@@ -4,12 +4,14 @@ import {
   HOST_LABELS_ANNOTATION,
   type HostAccess,
   type HostMount,
+  type NodePolicy,
   parseHostLabels,
+  poolsOf,
   withHostLabels,
 } from '@keelson/admission';
 import { defineRule, type Index, type NotJudged, type Violation } from '@keelson/engine';
 import { type Field, formatTarget, isInputError, type Pod, type Target } from '@keelson/kube';
-import { confinementOf, mayRunUnconfined, nodePolicyOf } from '../selinux';
+import { confinementOf, mayRunUnconfined, nodePolicyOf, poolPolicyOf } from '../selinux';
 
 type Result = Violation<'denied' | 'peer' | 'badLabels'> | NotJudged;
 
@@ -69,7 +71,7 @@ function* checkContainer(index: Index, pod: Pod, container: Field, target: Targe
   const mounts = hostMountsOf(pod, container);
   const type = mounts.length > 0 ? confinementOf(index, pod, container)?.type : undefined;
   if (type === undefined) return;
-  const policy = index.memo(nodePolicyOf);
+  const policy = policyFor(index, pod, type);
   const origin = policy.originOf(type);
   const accesses = mounts.map((mount) => policy.likelyUse(type, mount, target));
   for (const mount of mounts) {
@@ -107,6 +109,13 @@ function* checkContainer(index: Index, pod: Pod, container: Field, target: Targe
       related: origin.kind === 'installed' ? origin.at : undefined,
     };
   }
+}
+
+/** Pools may hold different modules of one name. A pool that lacks the type is for selinux/missing-policy. */
+function policyFor(index: Index, pod: Pod, type: string): NodePolicy {
+  const [pool, ...others] = poolsOf(pod);
+  const own = pool === undefined || others.length > 0 ? undefined : poolPolicyOf(index, pool);
+  return own?.originOf(type).kind === 'installed' ? own : index.memo(nodePolicyOf);
 }
 
 function hostMountsOf(pod: Pod, container: Field): Mount[] {

@@ -1,6 +1,9 @@
+import { poolsOf } from '@keelson/admission';
 import { defineRule, type Index, type NotJudged, type Violation } from '@keelson/engine';
-import { didYouMean, ensure, type Field } from '@keelson/kube';
-import { confinementOf, mayRunUnconfined, nodePolicyOf } from '../selinux';
+import { didYouMean, ensure, type Field, type Pod } from '@keelson/kube';
+import { confinementOf, mayRunUnconfined, nodePolicyOf, poolPolicyOf } from '../selinux';
+
+type Result = Violation<'missing' | 'notLoaded' | 'otherPool'> | NotJudged;
 
 const PROFILES = ['SelinuxProfile', 'RawSelinuxProfile'].map((kind) => `${kind}.security-profiles-operator.x-k8s.io`);
 
@@ -47,6 +50,7 @@ export const missingPolicy = defineRule({
   remedy: 'add a MachineConfig that writes the module and loads it with semodule -i, or use a built-in type',
   messages: {
     missing: 'no MachineConfig installs the SELinux type {{type}}{{hint}}',
+    otherPool: 'the pod runs on {{pool}} nodes, but the SELinux type {{type}} is installed only in other pools',
     notLoaded: '{{path}} declares the SELinux type {{type}}, but no enabled unit loads it',
   },
   example: { target: 'openshift@4.18', bad: POD, good: `${POD}---\n${MODULE}` },
@@ -59,9 +63,11 @@ export const missingPolicy = defineRule({
         const { type, at } = confinementOf(index, pod, container) ?? {};
         if (type === undefined || at === undefined) continue;
         const places = ensure(seen, at.manifest, () => new Set<string>());
-        if (places.has(at.path.join())) continue;
-        places.add(at.path.join());
-        for (const result of checkType(index, type, at)) {
+        const isInstalled = index.memo(nodePolicyOf).originOf(type).kind === 'installed';
+        const place = [...at.path, ...(isInstalled ? poolsOf(pod) : [])].join();
+        if (places.has(place)) continue;
+        places.add(place);
+        for (const result of isInstalled ? checkPools(index, pod, type, at) : checkType(index, type, at)) {
           yield 'message' in result && mayRunUnconfined(pod) ? { ...result, severity: 'warning' } : result;
         }
       }
@@ -69,16 +75,37 @@ export const missingPolicy = defineRule({
   },
 });
 
-function* checkType(index: Index, type: string, at: Field): Iterable<Violation<'missing' | 'notLoaded'> | NotJudged> {
+function* checkPools(index: Index, pod: Pod, type: string, at: Field): Iterable<Result> {
+  if (index.memo(typesOfProfiles).has(type)) return;
+  for (const pool of poolsOf(pod)) {
+    const origin = poolPolicyOf(index, pool).originOf(type);
+    if (origin.kind === 'installed') continue;
+    if (origin.kind === 'unknown') {
+      yield { at, unchecked: origin.reason };
+    } else if (hasExternalConfig(index)) {
+      yield { at, unchecked: `an external MachineConfig may install the SELinux type ${type} on ${pool} nodes` };
+    } else {
+      const fix = `install the module with a MachineConfig for the pool ${pool} too, or keep the pod off its nodes`;
+      // Only a master's pool is certain: any other node may be in a pool that its role does not name.
+      yield { at, message: 'otherPool', data: { type, pool }, fix, severity: pool === 'master' ? 'error' : 'warning' };
+    }
+  }
+}
+
+function hasExternalConfig(index: Index): boolean {
+  return index.settings.external?.some(({ kind }) => kind === 'MachineConfig') === true;
+}
+
+function* checkType(index: Index, type: string, at: Field): Iterable<Result> {
   const policy = index.memo(nodePolicyOf);
   const origin = policy.originOf(type);
-  if (origin.kind === 'built-in' || origin.kind === 'installed' || index.memo(typesOfProfiles).has(type)) return;
+  if (origin.kind === 'built-in' || index.memo(typesOfProfiles).has(type)) return;
   if (origin.kind === 'unknown') {
     yield { at, unchecked: origin.reason };
   } else if (origin.kind === 'not-loaded') {
     const fix = `add an enabled oneshot unit that runs semodule -i ${origin.path} before kubelet.service`;
     yield { at, message: 'notLoaded', data: { type, path: origin.path }, fix, related: origin.at };
-  } else if (index.settings.external?.some(({ kind }) => kind === 'MachineConfig')) {
+  } else if (hasExternalConfig(index)) {
     yield { at, unchecked: `an external MachineConfig may install the SELinux type ${type}` };
   } else {
     const hint = didYouMean(type, policy.knownTypes);

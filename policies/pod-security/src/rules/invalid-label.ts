@@ -35,12 +35,13 @@ export const invalidLabel = defineRule({
     for (const namespace of index.ofKind('Namespace')) {
       for (const mode of POD_SECURITY_MODES) {
         const level = namespace.label(POD_SECURITY_LABEL_PREFIX + mode);
-        if (level.isSet && !isPodSecurityLevel(level.value)) {
+        // The server reads a null label as the empty string.
+        if (level.value !== undefined && !isPodSecurityLevel(level.value)) {
           const hint = didYouMean(level.string ?? '', POD_SECURITY_LEVELS);
           yield { at: level, message: 'level', data: { value: JSON.stringify(level.value), hint } };
         }
         const version = namespace.label(`${POD_SECURITY_LABEL_PREFIX}${mode}-version`);
-        if (version.isSet && !isPodSecurityVersion(version.value)) {
+        if (version.value !== undefined && !isPodSecurityVersion(version.value)) {
           yield { at: version, message: 'version', data: { value: JSON.stringify(version.value) } };
         }
       }
