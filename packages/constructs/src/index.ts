@@ -16,6 +16,12 @@ export type {
 export { type AppProps, defineApp } from './app/define-app';
 export type { ImageOverride } from './app/images';
 export { Variant, type VariantProps } from './app/variant';
+export { AppProject, type AppProjectProps } from './argo/app-project';
+export { Application, type ApplicationProps } from './argo/application';
+export { ApplicationSet, type ApplicationSetProps } from './argo/application-set';
+export type { SyncProps } from './argo/application-spec';
+export { ArgoCd, type ArgoCdProps } from './argo/argo-cd';
+export type { Cluster } from './argo/source';
 export { Crd, type CrdProps } from './crd';
 export { ExternalCrd, type ExternalCrdProps } from './external-crd';
 export { host, type HostBehaviours, type HostOptions, type HostPathOptions, type HostUse } from './host/host';

@@ -1,5 +1,5 @@
 import { type KubeObject, type Manifest, manifestOf, type Pod, podOf } from '@keelson/kube';
-import { ApiObject, Lazy } from 'cdk8s';
+import { ApiObject, type ApiObjectMetadata, Lazy } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 
 export type JsonObject = Record<string, unknown>;
@@ -18,6 +18,7 @@ export interface ObjectProps {
   readonly namespace?: string;
   readonly labels?: Readonly<Record<string, string>>;
   readonly annotations?: Readonly<Record<string, string>>;
+  readonly finalizers?: readonly string[];
   /** The other top-level keys. A function is called at synthesis. */
   readonly body?: JsonObject;
 }
@@ -29,7 +30,12 @@ export function addObject(scope: Construct, id: string, props: ObjectProps): Api
     key,
     typeof value === 'function' ? Lazy.any({ produce: () => value() }) : value,
   ]);
-  const object = new ApiObject(scope, id, { apiVersion, kind, metadata, ...Object.fromEntries(lazyBody) });
+  const object = new ApiObject(scope, id, {
+    apiVersion,
+    kind,
+    metadata: metadata as ApiObjectMetadata,
+    ...Object.fromEntries(lazyBody),
+  });
   if (props.namespace === undefined) amend(object, (json) => delete childOf(json, 'metadata').namespace);
   return object;
 }

@@ -4,6 +4,8 @@ import { openshiftRules } from '@keelson/policy-openshift';
 import { podSecurityRules } from '@keelson/policy-pod-security';
 import { rbacRules } from '@keelson/policy-rbac';
 import { schemaRules } from '@keelson/policy-schema';
+import { syncRules } from '@keelson/policy-sync';
+import { upgradeRules } from '@keelson/policy-upgrade';
 
 export const builtInRules: readonly Rule[] = [
   ...schemaRules,
@@ -11,4 +13,6 @@ export const builtInRules: readonly Rule[] = [
   ...podSecurityRules,
   ...openshiftRules,
   ...olmRules,
+  ...syncRules,
+  ...upgradeRules,
 ];

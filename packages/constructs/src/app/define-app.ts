@@ -42,6 +42,8 @@ export function defineApp({ name, variants, toggles, build }: AppProps): Rendera
       }
       const variant = new Variant(new App(), variantName, props);
       variant.inherit(context, toggles);
+      variant.appName = name;
+      variant.givenContext = context;
       const faults = buildAndValidate(variant, build);
       if (faults.length > 0) throw new InputError(faults);
       return renderVariant(name, variant);
@@ -50,7 +52,6 @@ export function defineApp({ name, variants, toggles, build }: AppProps): Rendera
 }
 
 function buildAndValidate(variant: Variant, build: AppProps['build']): Problem[] {
-  variant.validatesOperands = true;
   try {
     if ((build(variant) as unknown) instanceof Promise) {
       return [{ message: 'build is async, so its constructs would be missed', fix: 'make it synchronous' }];

@@ -2,6 +2,7 @@ import { formatUsage } from '@keelson/access';
 import { type Rendering } from '@keelson/kube';
 import { ApiObject } from 'cdk8s';
 import { ServiceAccount } from '../access/service-account';
+import { applicationAround } from '../argo/application';
 import { Bundle } from '../olm/bundle';
 import { Catalog } from '../olm/catalog';
 import { findAll, isOperand } from '../operands';
@@ -10,9 +11,7 @@ import type { Variant } from './variant';
 
 /** Asks each object for its JSON once. `Chart.toJson` would revalidate the whole app for every chart. */
 export function renderVariant(app: string, variant: Variant): Rendering {
-  const files = findAll(variant, ApiObject).map((object) =>
-    fileOf(isOperand(object) ? 'operands' : 'manifests', jsonOf(object), object.node.path),
-  );
+  const files = findAll(variant, ApiObject).map((object) => fileOf(folderOf(object), jsonOf(object), object.node.path));
   const packaged = [...findAll(variant, Bundle), ...findAll(variant, Catalog)].flatMap((part) => part.files());
   const accounts = findAll(variant, ServiceAccount).map((account) => account.usage);
   return {
@@ -22,4 +21,10 @@ export function renderVariant(app: string, variant: Variant): Rendering {
     files: withoutClashes([...files, ...packaged, { path: 'usage.yaml', content: formatUsage(accounts) }]),
     notes: variant.notes(),
   };
+}
+
+function folderOf(object: ApiObject): string {
+  if (isOperand(object)) return 'operands';
+  const application = applicationAround(object);
+  return application === undefined ? 'manifests' : `manifests/${application.name}`;
 }

@@ -40,8 +40,10 @@ export interface VariantProps {
 export class Variant extends DistinctChart {
   readonly target: Target;
   readonly pullSecrets: readonly string[];
-  /** @internal */
-  validatesOperands = false;
+  /** Set when the variant belongs to an app made by `defineApp`. @internal */
+  appName?: string;
+  /** The values of `--context`, to pass on to the apps that this one points at. @internal */
+  givenContext?: Readonly<Record<string, string>>;
   /** @internal */
   readonly toggles: ToggleLedger;
 

@@ -106,7 +106,7 @@ export class Controller extends Workload {
     }
     for (const operand of this.operands) yield* problemsWithOperand(operand, this.account);
     // cdk8s validates only what is in the tree. An app made by `defineApp` validates its operands itself.
-    if (variantOf(this)?.validatesOperands) return;
+    if (variantOf(this)?.appName !== undefined) return;
     for (const problem of this.operands.flatMap(constructsUnder).flatMap(problemsOf)) {
       yield { ...problem, message: `${problem.where}: ${problem.message}` };
     }

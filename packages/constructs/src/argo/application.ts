@@ -1,0 +1,106 @@
+import { InputError, type KubeObject, type RenderableApp } from '@keelson/kube';
+import { ApiObject } from 'cdk8s';
+import { Construct, type IConstruct } from 'constructs';
+import { jsonOf } from '../app/files';
+import { variantOf } from '../app/variant';
+import { catalogOf } from '../catalog';
+import { addObject } from '../objects';
+import { findAll, isOperand } from '../operands';
+import type { StringMap } from '../pod/types';
+import { complain, refuseUnknownProps, requireDnsLabel } from '../problems';
+import { projectOf } from './app-project';
+import { applicationSpec, SYNC_KEYS, type SyncProps } from './application-spec';
+import { ARGO_API, argoOf } from './argo-cd';
+import { type Cluster, describeSynced, objectsOfSource, sourceOf, type Synced, THIS_CLUSTER } from './source';
+
+export interface ApplicationProps extends SyncProps {
+  /** Default: the id. */
+  readonly name?: string;
+  /**
+   * What it syncs: a variant of another app, or `self` for the `manifests/` that it is itself rendered into, which
+   * makes an app of apps. Default: the constructs inside it, which render into `manifests/<name>/`.
+   */
+  readonly syncs?: { readonly app: RenderableApp; readonly variant: string } | 'self';
+  /** Default: the cluster that Argo CD runs in. */
+  readonly cluster?: Cluster;
+  /** Deleting the Application deletes what it synced, short of protected objects. Default: false. */
+  readonly cascade?: boolean;
+  /** Default: none. */
+  readonly annotations?: StringMap;
+}
+
+/** An Argo CD Application that points at rendered output. It goes in an `AppProject`. */
+export class Application extends Construct {
+  readonly name: string;
+  readonly apiObject: ApiObject;
+
+  /** Whether the constructs inside it are what it syncs. @internal */
+  readonly holdsObjects: boolean;
+
+  constructor(scope: Construct, id: string, props: ApplicationProps = {}) {
+    super(scope, id);
+    const { syncs, cluster = THIS_CLUSTER } = props;
+    this.name = props.name ?? id;
+    this.holdsObjects = syncs === undefined;
+    const project = projectOf(this);
+    const synced = this.describer(syncs);
+    const source =
+      typeof syncs === 'object'
+        ? sourceOf(this, syncs.app.name, syncs.variant)
+        : sourceOf(this, ...this.ownVariant(), this.holdsObjects ? this.name : '');
+    this.apiObject = addObject(this, 'Resource', {
+      ...{ apiVersion: ARGO_API, kind: 'Application', name: this.name, namespace: argoOf(this).argoNamespace },
+      annotations: props.annotations,
+      finalizers: props.cascade ? ['resources-finalizer.argocd.argoproj.io'] : undefined,
+      body: { spec: () => applicationSpec({ project: project.name, source, cluster }, synced(), props) },
+    });
+    this.apiObject.addDependency(project.apiObject);
+    project.members.push({ clusters: [cluster], synced });
+    refuseUnknownProps(this, props, ['name', 'syncs', 'cluster', 'cascade', 'annotations', ...SYNC_KEYS]);
+    requireDnsLabel(this, 'the name', this.name);
+    if (typeof syncs === 'string' && syncs !== 'self') {
+      complain(this, { message: `syncs is "${String(syncs)}"`, fix: "set it to 'self' or { app, variant }" });
+    }
+  }
+
+  private describer(syncs: ApplicationProps['syncs']): () => Synced {
+    if (typeof syncs === 'object') {
+      const synced = describeSynced(objectsOfSource(this, syncs), catalogOf(this));
+      return () => synced;
+    }
+    const top = this.holdsObjects ? this : (variantOf(this) ?? this.node.root);
+    const unit = this.holdsObjects ? this : undefined;
+    return () => {
+      const objects = findAll(top, ApiObject).filter(
+        (object) => !isOperand(object) && applicationAround(object) === unit,
+      );
+      return describeSynced(objects.map(outlineOf), catalogOf(this));
+    };
+  }
+
+  private ownVariant(): [app: string, variant: string] {
+    const variant = variantOf(this);
+    if (variant?.appName !== undefined) return [variant.appName, variant.name];
+    throw new InputError({
+      where: this.node.path,
+      message: 'outside an app, it cannot know where its objects are written',
+      fix: 'use it in defineApp, or set syncs to another app',
+    });
+  }
+}
+
+/** The Application whose folder an object renders into, if any. An Application's own object lies outside it. */
+export function applicationAround(object: IConstruct): Application | undefined {
+  for (let scope = object.node.scope; scope; scope = scope.node.scope) {
+    if (scope instanceof Application && scope.holdsObjects && scope.apiObject !== object) return scope;
+  }
+  return undefined;
+}
+
+/** Argo CD's own objects describe each other, so their specs are left out. */
+function outlineOf(object: ApiObject): KubeObject {
+  const { apiVersion, kind, name, metadata } = object;
+  return apiVersion === ARGO_API
+    ? { apiVersion, kind, metadata: { name, namespace: metadata.namespace } }
+    : jsonOf(object);
+}

@@ -1,0 +1,88 @@
+import { posix } from 'node:path';
+import {
+  type ApiCatalog,
+  InputError,
+  type KubeObject,
+  type Manifest,
+  manifestOf,
+  readYaml,
+  type RenderableApp,
+  sortedUnique,
+} from '@keelson/kube';
+import type { IConstruct } from 'constructs';
+import { variantOf } from '../app/variant';
+import { argoOf } from './argo-cd';
+import { injectedFieldsOf } from './injected-fields';
+
+/** A cluster that Argo CD knows, by URL or by name. */
+export type Cluster = { readonly server: string } | { readonly name: string };
+
+/** Another app's output. */
+export interface RenderedSource {
+  readonly app: RenderableApp;
+  readonly variant: string;
+}
+
+/** What an Application and its project must know about the objects that it syncs. */
+export interface Synced {
+  /** Never empty, since Argo CD checks an Application's own destination too. */
+  readonly namespaces: readonly string[];
+  readonly kinds: readonly { readonly group: string; readonly kind: string; readonly namespaced: boolean }[];
+  readonly ignoreDifferences: readonly object[];
+  /** Some object's API comes from elsewhere, so the first tries may fail. */
+  readonly waitsForApis: boolean;
+}
+
+export const THIS_CLUSTER: Cluster = { server: 'https://kubernetes.default.svc' };
+
+/** `objects` are as rendered, so a cluster-scoped one names no namespace. */
+export function describeSynced(objects: readonly KubeObject[], catalog: ApiCatalog): Synced {
+  const manifests = objects.map(manifestOf);
+  const isNamespaced = ({ group, kind, namespace }: Manifest): boolean =>
+    namespace !== undefined || (catalog.namingOf(group, kind)?.namespaced ?? false);
+  const namespaces = manifests.flatMap((one) =>
+    one.kind === 'Namespace' ? one.name : isNamespaced(one) ? (one.namespace ?? 'default') : [],
+  );
+  const defined = new Set(
+    manifests
+      .filter(({ kind }) => kind === 'CustomResourceDefinition')
+      .map((crd) => `${crd.get('spec', 'names', 'kind').string}.${crd.get('spec', 'group').string}`),
+  );
+  const kinds = [...new Map(manifests.map((manifest) => [manifest.groupKind, manifest])).values()];
+  const owned = manifests.find(({ kind }) => kind === 'Namespace')?.name;
+  return {
+    namespaces: [
+      ...new Set([
+        ...(owned === undefined ? [] : [owned]),
+        ...sortedUnique(namespaces.length > 0 ? namespaces : ['default']),
+      ]),
+    ],
+    kinds: kinds.map((manifest) => ({
+      group: manifest.group,
+      kind: manifest.kind,
+      namespaced: isNamespaced(manifest),
+    })),
+    ignoreDifferences: injectedFieldsOf(manifests),
+    waitsForApis: kinds.some(
+      ({ group, kind, groupKind }) =>
+        !defined.has(groupKind) && !catalog.isServed(group, kind) && group !== 'argoproj.io',
+    ),
+  };
+}
+
+/** The objects at the top of another app's `manifests/`, under the same `--context`. */
+export function objectsOfSource(scope: IConstruct, { app, variant }: RenderedSource): KubeObject[] {
+  if (typeof app?.render !== 'function') {
+    throw new InputError({ where: scope.node.path, message: 'app is not an app', fix: 'pass what defineApp returned' });
+  }
+  const { files } = app.render(variant, { context: variantOf(scope)?.givenContext });
+  return files
+    .filter(({ path }) => posix.dirname(path) === 'manifests')
+    .flatMap(({ path, content }) => readYaml(content, path).map(({ value }) => value as KubeObject));
+}
+
+/** The `spec.source` for a folder of some variant's `manifests/`. */
+export function sourceOf(scope: IConstruct, app: string, variant: string, folder = ''): object {
+  const { repoUrl, revision, snapshots } = argoOf(scope);
+  return { repoURL: repoUrl, targetRevision: revision, path: posix.join(snapshots, app, variant, 'manifests', folder) };
+}

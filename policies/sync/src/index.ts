@@ -1,0 +1,3 @@
+import type { Rule } from '@keelson/engine';
+
+export const syncRules: readonly Rule[] = [];

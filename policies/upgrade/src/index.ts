@@ -1,0 +1,3 @@
+import type { Rule } from '@keelson/engine';
+
+export const upgradeRules: readonly Rule[] = [];
