@@ -21,12 +21,9 @@ test('the CSV owns the API service', () => {
 
 test('the incident is caught: the stale live CSV has no security context', () => {
   const stale = csv();
-  const { metadata, spec } = stale.spec.install.spec.deployments[0].spec.template;
+  const { spec } = stale.spec.install.spec.deployments[0].spec.template;
   delete spec.securityContext;
   delete spec.containers[0].securityContext;
-  // As in the incident, nothing pinned the SCC and the account could use them all, so none filled the gaps.
-  delete metadata.annotations['openshift.io/required-scc'];
-  stale.spec.install.spec.clusterPermissions[0].rules.push({ apiGroups: ['*'], resources: ['*'], verbs: ['*'] });
   stale.metadata.managedFields = [
     { manager: 'olm', operation: 'Update', fieldsType: 'FieldsV1', fieldsV1: { 'f:status': {} } },
   ];

@@ -74,9 +74,6 @@ describe('the live packageserver CSV', () => {
 
   test.each(TARGETS)("has the incident's four errors without its security context, on %s", async (target) => {
     for (const holder of [spec.template.spec, ...spec.template.spec.containers]) delete holder.securityContext;
-    // In the incident no SCC was pinned and the account could use any, so none filled the gaps.
-    delete spec.template.metadata.annotations['openshift.io/required-scc'];
-    csv.spec.install.spec.clusterPermissions[0].rules = [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }];
     await kubectl(['apply', '-f', '-'], csv);
     expectTheIncident(await exported(), target);
   });

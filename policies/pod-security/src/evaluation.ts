@@ -85,12 +85,12 @@ function describe(violation: PodSecurityViolation, demand: Demand, pod: Pod, ind
     message: defaulting ? 'defaulted' : demand.asker,
     data: { detail, standard: `${demand.level}:v1.${demand.minor}`, namespace: pod.namespace, defaulting },
     fix,
-    severity: isBinding && !defaulting ? 'error' : 'warning',
+    severity: isBinding ? 'error' : 'warning',
     related: demand.label,
   };
 }
 
-/** On OpenShift, Pod Security sees a pod after its SCC has filled it in. One more grant can change that SCC. */
+/** On OpenShift, Pod Security sees a pod after its SCC has filled it in. That explains a pod that runs, but is no excuse. */
 function sccDefaulting(violation: PodSecurityViolation, pod: Pod, index: Index): string | undefined {
   if (index.target.platform !== 'openshift' || !isFillable(violation)) return undefined;
   const admission = sccAdmissionOf(index, pod);

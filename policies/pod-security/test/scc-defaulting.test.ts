@@ -12,7 +12,7 @@ const useOf = (name: string) => ({
   verbs: ['use'],
 });
 
-/** The controls that a packageserver CSV breaks in a restricted namespace, by severity. */
+/** The controls that a packageserver CSV breaks in a restricted namespace, by whether its SCC fills them in. */
 function verdict(rules: object[], securityContext?: object, target = 'openshift@4.18') {
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
   const pod = { serviceAccountName: 'olm', containers: [{ name: 'packageserver', securityContext }] };
@@ -33,37 +33,39 @@ function verdict(rules: object[], securityContext?: object, target = 'openshift@
     { path: 'live.yaml', content: objects.map((each) => JSON.stringify(each)).join('\n---\n') },
   ]);
   const { findings } = check(input, { rules: podSecurityRules, target: parseTarget(target) });
-  const controls = (severity: string) =>
-    findings
-      .filter((finding) => finding.severity === severity && finding.rule !== 'pod-security/unexplained')
+  const violations = findings.filter(({ rule }) => rule !== 'pod-security/unexplained');
+  expect(violations.map(({ severity }) => severity)).not.toContain('warning');
+  const controls = (isFilledIn: boolean) =>
+    violations
+      .filter(({ message }) => message.includes('fills this in') === isFilledIn)
       .map(({ rule }) => rule.replace('pod-security/', ''))
       .sort();
-  return { errors: controls('error'), warnings: controls('warning') };
+  return { refused: controls(false), filledIn: controls(true) };
 }
 
 test('an account that may use every SCC gets anyuid, which fills in nothing', () => {
-  expect(verdict([{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }])).toEqual({ errors: FOUR, warnings: [] });
+  expect(verdict([{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }])).toEqual({ refused: FOUR, filledIn: [] });
 });
 
-test('what restricted-v2 fills in is a warning', () => {
-  expect(verdict([])).toEqual({ errors: [], warnings: FOUR });
+test('what restricted-v2 fills in is an error that says so', () => {
+  expect(verdict([])).toEqual({ refused: [], filledIn: FOUR });
 });
 
 test('nothing is filled in on Kubernetes', () => {
-  expect(verdict([], undefined, 'kubernetes@1.34')).toEqual({ errors: FOUR, warnings: [] });
+  expect(verdict([], undefined, 'kubernetes@1.34')).toEqual({ refused: FOUR, filledIn: [] });
 });
 
 test('an SCC mends only what it has a default for', () => {
   expect(verdict([useOf('anyuid')], { runAsUser: 1000 })).toEqual({
-    errors: ['capabilities', 'privilege-escalation', 'seccomp'],
-    warnings: ['run-as-non-root'],
+    refused: ['capabilities', 'privilege-escalation', 'seccomp'],
+    filledIn: ['run-as-non-root'],
   });
 });
 
 test('a value that the pod sets is never filled in', () => {
-  expect(verdict([], { runAsNonRoot: false }).errors).toEqual(['run-as-non-root']);
+  expect(verdict([], { runAsNonRoot: false }).refused).toEqual(['run-as-non-root']);
 });
 
 test('an SCC outside the input may fill in an omission, but cannot mend a value', () => {
-  expect(verdict([useOf('theirs')], { privileged: true })).toEqual({ errors: ['privileged'], warnings: FOUR });
+  expect(verdict([useOf('theirs')], { privileged: true })).toEqual({ refused: ['privileged'], filledIn: FOUR });
 });
