@@ -26,6 +26,7 @@ export { Crd, type CrdProps } from './crd';
 export { ExternalCrd, type ExternalCrdProps } from './external-crd';
 export { host, type HostBehaviours, type HostOptions, type HostPathOptions, type HostUse } from './host/host';
 export { type SelinuxPolicy, selinuxPolicy, type SelinuxProps } from './host/selinux';
+export { type InventoryEntry, type InventoryField, readInventory } from './inventory';
 export { Namespace, type NamespaceProps } from './namespace';
 export { Bundle } from './olm/bundle';
 export type { BundleProps, InstallMode } from './olm/bundle-props';

@@ -1,7 +1,7 @@
 import { isRecord, type Path } from '../field';
 import { CHARACTERS_PER_VALUE, MAX_ALIASED_VALUES, MAX_DEPTH } from './limits';
 import { isMergeKey, keyOf, scalarValue } from './scalar';
-import { Fault, type MapNode, type Node, tooDeep, unaliased } from './tree';
+import { Fault, type MapNode, type Node, type ScalarNode, tooDeep, unaliased } from './tree';
 
 /** A key that one map holds twice, with the offset of each. */
 export interface Repeat {
@@ -23,6 +23,8 @@ export class Builder {
   /** The aliases being expanded, outermost first. */
   private aliases: Node[] = [];
 
+  constructor(private readonly valueOfScalar: (node: ScalarNode) => unknown = scalarValue) {}
+
   build(root: Node): { value: unknown; repeats: Repeat[] } {
     this.path = [];
     this.repeats = [];
@@ -33,7 +35,7 @@ export class Builder {
   private valueOf(node: Node, depth: number): unknown {
     if (depth > MAX_DEPTH) throw tooDeep(node.offset);
     this.countIfAliased(node);
-    if (node.kind === 'scalar') return scalarValue(node);
+    if (node.kind === 'scalar') return this.valueOfScalar(node);
     if (node.kind === 'map') return this.mapOf(node, depth);
     if (node.kind === 'list') return node.children.map((child, i) => this.childOf(i, child, depth));
     if (this.aliases.includes(node)) {

@@ -3,6 +3,7 @@ import type { Path } from '../field';
 import type { Position, Source } from '../manifest';
 import { Builder } from './build';
 import { Parser } from './parse';
+import { scalarText, scalarValue } from './scalar';
 import { mayHoldSecret } from './secrets';
 import { DocumentSource } from './source';
 import { splitDocuments } from './split';
@@ -22,13 +23,18 @@ export interface YamlDocument {
   readonly duplicateKeys: readonly DuplicateKey[];
 }
 
+interface ReadOptions {
+  /** Keeps what would be a number or a boolean as it was written. */
+  readonly scalarsAsText?: boolean;
+}
+
 /**
  * Reads YAML or JSON as kubectl does, leaving out empty and null documents.
  * @throws InputError with the first problem of each broken document.
  */
-export function readYaml(text: string, file: string): YamlDocument[] {
+export function readYaml(text: string, file: string, { scalarsAsText = false }: ReadOptions = {}): YamlDocument[] {
   checkSize(text.length, file);
-  const builder = new Builder();
+  const builder = new Builder(scalarsAsText ? scalarText : scalarValue);
   const documents: YamlDocument[] = [];
   const problems: Problem[] = [];
   const where = ({ line, column }: Position): string => `${file}:${line}:${column}`;

@@ -75,6 +75,11 @@ export function scalarValue(node: ScalarNode): Scalar {
   throw new Fault(node.offset, `${node.text} ${cause}`, fix, { message: `the value ${cause}`, fix });
 }
 
+export function scalarText(node: ScalarNode): Scalar {
+  const value = resolve(node);
+  return value === null || typeof value === 'string' ? value : node.text;
+}
+
 export function isMergeKey(node: Node): boolean {
   return node.kind === 'scalar' && node.text === '<<' && (node.tag ? node.tag === '!!merge' : node.plain);
 }
