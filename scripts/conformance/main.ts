@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import { didYouMean, ensure, InputError, messageOf } from '@keelson/kube';
 import type { ControlPlane } from '@keelson/testing';
 import { cases } from './cases';
+import { argoObjects } from './argo-objects';
 import { olmValidation } from './olm-validation';
 import { olmObjects } from './olm-objects';
 import { openShiftSnapshots } from './openshift-snapshots';
@@ -25,6 +26,7 @@ const SUITES = new Map<string, Suite>([
   ['olm-validation', olmValidation],
   ['openshift-snapshots', openShiftSnapshots],
   ['olm-objects', olmObjects],
+  ['argo-objects', argoObjects],
 ]);
 
 const MISSES_SHOWN = 20;

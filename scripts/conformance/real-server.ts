@@ -30,6 +30,8 @@ export async function startRealServer(crdFolder: string): Promise<ControlPlane> 
       const { status, body } = await server.apply<{ message?: string }>(object);
       if (status >= 300) throw new InputError({ where: file, message: `the server refused it: ${body.message}` });
     }
+    // Argo CD's namespace is there before anything that it syncs.
+    await server.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'argocd' } });
     return server;
   } catch (error) {
     await server.stop();

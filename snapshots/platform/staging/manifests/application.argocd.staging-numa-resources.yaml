@@ -1,0 +1,20 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: staging-numa-resources
+  namespace: argocd
+spec:
+  destination:
+    namespace: openshift-numaresources
+    server: https://kubernetes.default.svc
+  project: staging
+  source:
+    path: snapshots/numa-resources/kubernetes-1.34/manifests
+    repoURL: https://git.example.com/platform/keelson.git
+    targetRevision: main
+  syncPolicy:
+    automated:
+      prune: true
+      selfHeal: true
+    syncOptions:
+      - FailOnSharedResource=true

@@ -1,0 +1,2 @@
+usage: 1
+accounts: []
