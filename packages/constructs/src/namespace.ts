@@ -1,11 +1,12 @@
 import { type PodSecurityLevel, strictestLevel } from '@keelson/admission';
-import { holdsPod, podOf, type Problem } from '@keelson/kube';
+import { groupBy, holdsPod, podOf, type Problem } from '@keelson/kube';
 import { ApiObject } from 'cdk8s';
-import { Construct } from 'constructs';
+import { Construct, type IConstruct } from 'constructs';
 import { targetOf, variantOf } from './app/variant';
 import { addObject, amend, childOf, manifestOfObject } from './objects';
 import { findAll } from './operands';
 import { complain, refuseUnknownProps, requireDnsLabel, validate } from './problems';
+import { onceSealed } from './sealed';
 
 export interface NamespaceProps {
   /** Default: the id. */
@@ -51,15 +52,14 @@ export class Namespace extends Construct {
 
   get level(): PodSecurityLevel {
     const { kubernetesMinor } = targetOf(this);
-    const levels = findAll(variantOf(this) ?? this.node.root, ApiObject)
-      .filter((object) => object.metadata.namespace === this.name && holdsPod(object))
+    const levels = (onceSealed(variantOf(this) ?? this.node.root, podHoldersByNamespace).get(this.name) ?? [])
       .flatMap((object) => podOf(manifestOfObject(object)) ?? [])
       .map((pod) => strictestLevel(pod, kubernetesMinor));
     return LOOSEST_FIRST.find((level) => levels.includes(level)) ?? 'restricted';
   }
 
   private *problemsWithOwners(): Iterable<Problem> {
-    const first = findAll(variantOf(this) ?? this.node.root, Namespace).find(({ name }) => name === this.name);
+    const first = onceSealed(variantOf(this) ?? this.node.root, namespacesByName).get(this.name)?.[0];
     if (first === undefined || first === this) return;
     yield {
       message: `the namespace "${this.name}" is owned already, by ${first.node.path}`,
@@ -80,4 +80,12 @@ export class Namespace extends Construct {
       labels.push(['security.openshift.io/scc.podSecurityLabelSync', 'false']);
     return Object.fromEntries(labels);
   }
+}
+
+function podHoldersByNamespace(top: IConstruct): Map<string | undefined, ApiObject[]> {
+  return groupBy(findAll(top, ApiObject).filter(holdsPod), (object) => object.metadata.namespace);
+}
+
+function namespacesByName(top: IConstruct): Map<string, Namespace[]> {
+  return groupBy(findAll(top, Namespace), ({ name }) => name);
 }

@@ -1,6 +1,7 @@
 import { type KubeObject, type Manifest, manifestOf, type Pod, podOf } from '@keelson/kube';
 import { ApiObject, type ApiObjectMetadata, Lazy } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
+import { onceSealed } from './sealed';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -70,7 +71,16 @@ export function childOf(json: JsonObject, ...path: readonly (string | number)[])
 }
 
 export function manifestOfObject(object: ApiObject): Manifest {
-  return manifestOf(object.toJson() as KubeObject);
+  return manifestOf(sharedJsonOf(object));
+}
+
+/** An object as rendered, which costs cdk8s dearly. Others may be given the same value, so edit only a copy. */
+export function sharedJsonOf(object: ApiObject): KubeObject {
+  return onceSealed(object, renderObject);
+}
+
+function renderObject(object: ApiObject): KubeObject {
+  return object.toJson();
 }
 
 /** The objects at and below a construct. */

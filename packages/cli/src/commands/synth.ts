@@ -40,6 +40,7 @@ async function runSynth(apps: string[], flags: SynthFlags): Promise<ExitCode> {
   const engine = await import('@keelson/engine');
   const { builtInRules } = await import('@keelson/policy-all');
   const { keepingStdoutClean, printLines } = await import('../print');
+  const { withProgress } = await import('../progress');
   const { exitCodeOf } = await import('../verdict');
 
   const gate = await keepingStdoutClean(() => engine.openGate(builtInRules, flags));
@@ -48,7 +49,9 @@ async function runSynth(apps: string[], flags: SynthFlags): Promise<ExitCode> {
   const writes = !flags.check && !flags.stdout;
   if (writes) engine.recoverOutput(project.out);
 
-  const { results, overall } = await keepingStdoutClean(() => engine.synthesize({ ...gate, project }, selection));
+  const { results, overall } = await keepingStdoutClean(() =>
+    withProgress(process.stderr, (onStep) => engine.synthesize({ ...gate, project }, selection, onStep)),
+  );
   const stream = flags.stdout ? engine.manifestStream(results) : undefined;
   await printReports({ results, overall });
   const verdict = exitCodeOf(gate, [...results.map(({ report }) => report), overall]);
@@ -65,7 +68,10 @@ async function runSynth(apps: string[], flags: SynthFlags): Promise<ExitCode> {
   const plans = engine.planSynthesis(project, selection, renderings);
   const differences = plans.flatMap((plan) => plan.differences);
   if (writes) {
-    engine.writeOutput(project.out, plans);
+    await withProgress(process.stderr, (onStep) => {
+      onStep(`writing ${engine.counted(renderings.flatMap(({ files }) => files).length, 'file')}`);
+      engine.writeOutput(project.out, plans);
+    });
     const lines = plans.map((plan) => `${outcomeOf(plan)} ${engine.shownPath(resolve(project.out, plan.folder))}`);
     printLines(process.stdout, lines);
     printLines(process.stderr, engine.describeDifferences(differences.filter(({ kind }) => kind === 'foreign')));

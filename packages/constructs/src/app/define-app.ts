@@ -4,6 +4,8 @@ import { changed } from '../changes';
 import { constructsUnder, findAll } from '../operands';
 import { followVariant } from '../pod/follow-variant';
 import { problemsOf } from '../problems';
+import { seal } from '../sealed';
+import { applyEdits } from '../toggles/edits';
 import type { ToggleSettings } from '../toggles/settings';
 import { renderVariant } from './render';
 import { Variant, type VariantProps } from './variant';
@@ -46,6 +48,8 @@ export function defineApp({ name, variants, toggles, build }: AppProps): Rendera
       variant.givenContext = context;
       const faults = buildAndValidate(variant, build);
       if (faults.length > 0) throw new InputError(faults);
+      // Anew, since somebody's validation may have edited an object.
+      seal(variant);
       return renderVariant(name, variant);
     },
   };
@@ -58,12 +62,16 @@ function buildAndValidate(variant: Variant, build: AppProps['build']): Problem[]
     }
   } catch (error) {
     if (!isInputError(error)) throw error;
+    applyEdits(variant);
+    seal(variant);
     // The variant's own checks look for what is unused, which a build cut short cannot tell.
     return [...constructsUnder(variant).slice(1).flatMap(problemsOf), ...error.problems];
   }
   // A mirror or a pull secret is needed by every pod, whoever made it.
   findAll(variant, ApiObject).filter(holdsPod).forEach(followVariant);
   changed(variant);
+  applyEdits(variant);
+  seal(variant);
   return constructsUnder(variant).flatMap(problemsOf);
 }
 

@@ -11,12 +11,11 @@ import {
 } from '@keelson/kube';
 import type { ApiObject } from 'cdk8s';
 import { catalogOf } from '../catalog';
-import { childOf } from '../objects';
+import { childOf, sharedJsonOf } from '../objects';
 
-const FIRST_KEYS = ['apiVersion', 'kind', 'metadata'];
-
+/** A copy, which the caller may edit. */
 export function jsonOf(object: ApiObject): KubeObject {
-  const json = object.toJson();
+  const json = copyOf(sharedJsonOf(object), Object.keys) as KubeObject;
   // A chart stamps its namespace on everything in it.
   if (catalogOf(object).namingOf(splitApiVersion(object.apiVersion).group, object.kind)?.namespaced === false) {
     delete childOf(json, 'metadata').namespace;
@@ -34,10 +33,9 @@ export function fileOf(folder: string, object: KubeObject, construct: string): R
     .join('.')
     .toLowerCase()
     .replace(/[^a-z0-9.-]/g, '_');
-  const ordered = Object.fromEntries([
-    ...FIRST_KEYS.map((key) => [key, sortKeys(object[key])]),
-    ...Object.entries(sortKeys(object) as object).filter(([key]) => !FIRST_KEYS.includes(key)),
-  ]);
+  const sorted = copyOf(object, (map) => Object.keys(map).sort(compareText)) as KubeObject;
+  const { apiVersion, kind, metadata, ...rest } = sorted;
+  const ordered = { apiVersion, kind, metadata, ...rest };
   return { path: `${folder}/${stem}.yaml`, content: writeYaml(ordered), construct };
 }
 
@@ -54,9 +52,10 @@ export function withoutClashes(files: readonly RenderedFile[]): RenderedFile[] {
   );
 }
 
-function sortKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(sortKeys);
+function copyOf(value: unknown, keysOf: (map: object) => string[]): unknown {
+  if (Array.isArray(value)) return value.map((item) => copyOf(item, keysOf));
   if (!isRecord(value)) return value;
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  return Object.fromEntries(keys.sort(compareText).map((key) => [key, sortKeys(value[key])]));
+  const copy: Record<string, unknown> = {};
+  for (const key of keysOf(value)) if (value[key] !== undefined) copy[key] = copyOf(value[key], keysOf);
+  return copy;
 }

@@ -8,6 +8,7 @@ import { addObject } from '../objects';
 import { findAll, isOperand } from '../operands';
 import type { StringMap } from '../pod/types';
 import { complain, refuseUnknownProps, requireDnsLabel } from '../problems';
+import { onceSealed } from '../sealed';
 import { projectOf } from './app-project';
 import { applicationSpec, SYNC_KEYS, type SyncProps } from './application-spec';
 import { ARGO_API, argoOf } from './argo-cd';
@@ -70,12 +71,13 @@ export class Application extends Construct {
     }
     const top = this.holdsObjects ? this : (variantOf(this) ?? this.node.root);
     const unit = this.holdsObjects ? this : undefined;
-    return () => {
+    const describe = (): Synced => {
       const objects = findAll(top, ApiObject).filter(
         (object) => !isOperand(object) && applicationAround(object) === unit,
       );
       return describeSynced(objects.map(outlineOf), catalogOf(this));
     };
+    return () => onceSealed(this, describe);
   }
 
   private ownVariant(): [app: string, variant: string] {

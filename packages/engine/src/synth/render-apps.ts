@@ -12,8 +12,12 @@ export interface Selection {
   readonly context?: Readonly<Record<string, string>>;
 }
 
+/** Told of each step of a long job as it starts. */
+export type OnStep = (step: string) => void;
+
 /** Renders the selected variants, or throws the faults of all of them together. */
-export async function renderApps(project: Project, selection: Selection): Promise<Rendering[]> {
+export async function renderApps(project: Project, selection: Selection, onStep?: OnStep): Promise<Rendering[]> {
+  onStep?.('loading the apps');
   const loaded = await loadApps(project);
   const named = selection.apps ?? [];
   const apps = loaded.apps.filter((app) => named.length === 0 || named.includes(app.name));
@@ -30,6 +34,7 @@ export async function renderApps(project: Project, selection: Selection): Promis
   const renderings: Rendering[] = [];
   for (const app of apps) {
     for (const variant of app.variants.filter((name) => name === (selection.variant ?? name))) {
+      onStep?.(`rendering ${app.name}/${variant}`);
       try {
         const rendering = { ...app.render(variant, { context: selection.context }), app: app.name, variant };
         problems.push(...pathProblems(rendering));

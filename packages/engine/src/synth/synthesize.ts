@@ -5,7 +5,7 @@ import { type Gate, settle } from '../gate';
 import { type FolderPlan, planOutput } from '../output/plan';
 import { shownPath } from '../output/shown-path';
 import type { Report } from '../report';
-import { renderApps, type Selection } from './render-apps';
+import { type OnStep, renderApps, type Selection } from './render-apps';
 import { checkSet, type ManifestSet, setOfRendering } from './manifest-set';
 
 /** A rendering that has been through the policies. */
@@ -22,9 +22,10 @@ export interface Synthesis {
 }
 
 /** Renders the selection, and puts the bytes that would be written through the gate. Writes no manifest. */
-export async function synthesize(gate: Gate, selection: Selection): Promise<Synthesis> {
+export async function synthesize(gate: Gate, selection: Selection, onStep?: OnStep): Promise<Synthesis> {
   const { project, options } = gate;
-  const checked = (await renderApps(project, selection)).map((rendering) => {
+  const checked = (await renderApps(project, selection, onStep)).map((rendering, i, all) => {
+    onStep?.(`checking ${rendering.app}/${rendering.variant} (${i + 1} of ${all.length})`);
     const rendered = setOfRendering(rendering, shownPath(join(project.out, rendering.app, rendering.variant)));
     const set = { ...rendered, options: { ...options, ...rendered.options } };
     return { rendering, set, variant: set.name, report: checkSet(set, gate.rules) };

@@ -11,6 +11,8 @@ const AMBIGUOUS = [
 const NEEDS_ESCAPE = /(?![\n\t])[\p{Cc}\p{Cs}\u00a0\u2028\u2029\ufeff\ufffe\uffff]/gu;
 /** A block scalar cannot be trusted with white space at its start or alone on a line. */
 const UNFIT_FOR_BLOCK = /^\s|\n[ \t]+(\n|$)/;
+/** Text with no meaning to YAML's syntax, and short enough for a key. */
+const WORD = /^(\w[\w./:=,@+-]{0,300}(?<!:))?$/;
 
 function needsQuotes(text: string): boolean {
   if (text.search(NEEDS_ESCAPE) >= 0 || resolvePlain(text) !== text) return true;
@@ -24,6 +26,36 @@ function quote(text: string): string {
 
 /** One document, with keys in the order given. Every string reads back as written, whatever the reader's dialect. */
 export function writeYaml(value: unknown): string {
+  const simple = writeSimple(value, '');
+  return simple === undefined ? writeAny(value) : `${simple}\n`;
+}
+
+/** The bytes of `writeAny` at a tenth of its cost, or nothing if some value takes judgement, as free text does. */
+function writeSimple(value: unknown, indent: string): string | undefined {
+  if (typeof value === 'string') return writeWord(value);
+  if (value === null || typeof value === 'boolean') return String(value);
+  if (typeof value !== 'object') return Number.isSafeInteger(value) && !Object.is(value, -0) ? `${value}` : undefined;
+  const isList = Array.isArray(value);
+  if (!isList && Object.getPrototypeOf(value) !== Object.prototype) return undefined;
+  const inner = `${indent}  `;
+  const lines: string[] = [];
+  for (const [key, item] of isList ? value.entries() : Object.entries(value)) {
+    const label = typeof key === 'string' ? writeWord(key) : '-';
+    const text = writeSimple(item, inner);
+    if (label === undefined || text === undefined) return undefined;
+    const isBlock = typeof item === 'object' && item !== null && text !== '[]' && text !== '{}';
+    lines.push(isList ? `- ${text}` : isBlock ? `${label}:\n${inner}${text}` : `${label}: ${text}`);
+  }
+  return lines.join(`\n${indent}`) || (isList ? '[]' : '{}');
+}
+
+function writeWord(text: string): string | undefined {
+  if (!WORD.test(text)) return undefined;
+  return needsQuotes(text) ? quote(text) : text;
+}
+
+/** What `writeYaml` does, for every value. */
+export function writeAny(value: unknown): string {
   const { stringify } = require('yaml') as typeof import('yaml');
   const { stringifyString } = require('yaml/util') as typeof import('yaml/util');
   const strings: ScalarTag = {
