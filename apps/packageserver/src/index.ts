@@ -18,7 +18,7 @@ export function addPackageServer(scope: Construct): Operator {
     livenessProbe: HEALTH,
     readinessProbe: HEALTH,
     mounts: { '/tmp': { emptyDir: {} } },
-    nodeSelector: { 'node-role.kubernetes.io/master': '' },
+    nodeSelector: { 'node-role.kubernetes.io/control-plane': '' },
     tolerations: [{ key: 'node-role.kubernetes.io/master', operator: 'Exists', effect: 'NoSchedule' }],
     priorityClassName: 'system-cluster-critical',
     podAnnotations: { 'target.workload.openshift.io/management': '{"effect": "PreferredDuringScheduling"}' },

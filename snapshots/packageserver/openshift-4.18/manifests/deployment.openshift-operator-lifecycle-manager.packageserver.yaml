@@ -57,7 +57,7 @@ spec:
             - mountPath: /tmp
               name: tmp
       nodeSelector:
-        node-role.kubernetes.io/master: ""
+        node-role.kubernetes.io/control-plane: ""
       priorityClassName: system-cluster-critical
       securityContext:
         runAsNonRoot: true
