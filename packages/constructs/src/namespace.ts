@@ -71,14 +71,16 @@ export class Namespace extends Construct {
     const { level } = this;
     // Pinned, so that a cluster upgrade cannot tighten the standard under running pods.
     const version = `v1.${targetOf(this).kubernetesMinor}`;
-    const labels = ['enforce', 'warn', 'audit'].flatMap((mode) => [
-      [`pod-security.kubernetes.io/${mode}`, level],
-      [`pod-security.kubernetes.io/${mode}-version`, version],
-    ]);
-    // OpenShift's syncer would otherwise write its own levels, and fight Git for them.
-    if (targetOf(this).platform === 'openshift')
-      labels.push(['security.openshift.io/scc.podSecurityLabelSync', 'false']);
-    return Object.fromEntries(labels);
+    return {
+      'pod-security.kubernetes.io/enforce': level,
+      'pod-security.kubernetes.io/enforce-version': version,
+      'pod-security.kubernetes.io/warn': level,
+      'pod-security.kubernetes.io/warn-version': version,
+      'pod-security.kubernetes.io/audit': level,
+      'pod-security.kubernetes.io/audit-version': version,
+      // OpenShift's syncer would otherwise write its own levels, and fight Git for them.
+      ...(targetOf(this).platform === 'openshift' && { 'security.openshift.io/scc.podSecurityLabelSync': 'false' }),
+    };
   }
 }
 

@@ -48,8 +48,6 @@ export function defineApp({ name, variants, toggles, build }: AppProps): Rendera
       variant.givenContext = context;
       const faults = buildAndValidate(variant, build);
       if (faults.length > 0) throw new InputError(faults);
-      // Anew, since somebody's validation may have edited an object.
-      seal(variant);
       return renderVariant(name, variant);
     },
   };
@@ -72,7 +70,10 @@ function buildAndValidate(variant: Variant, build: AppProps['build']): Problem[]
   changed(variant);
   applyEdits(variant);
   seal(variant);
-  return constructsUnder(variant).flatMap(problemsOf);
+  const problems = constructsUnder(variant).slice(1).flatMap(problemsOf);
+  // The variant's own checks render every object for good, so they come after any validation that edits one.
+  seal(variant);
+  return [...problemsOf(variant), ...problems];
 }
 
 function problemsWithNames(app: string, variants: readonly string[]): Problem[] {
