@@ -5,16 +5,19 @@ import type { Site } from './inventory';
 
 const IMAGE_SET = 'img4.18';
 const TEMPLATES_NAMESPACE = 'open-cluster-management';
+/** Deleting a ClusterInstance, or its Namespace, deprovisions the cluster. */
+const PROTECTED = { 'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false' };
 
 /** A single-node cluster, installed from an image. Its two Secrets are only named: they do not belong in Git. */
 export function addCluster(scope: Construct, { name, baseDomain, bmcAddress, bootMACAddress }: Site): void {
   // The import controller deletes a labelled namespace that looks orphaned, unless it has this annotation.
-  const namespace = new Namespace(scope, name, { annotations: { 'open-cluster-management.io/retain-namespace': '' } });
+  const namespace = new Namespace(scope, name, {
+    annotations: { 'open-cluster-management.io/retain-namespace': '', ...PROTECTED },
+  });
   new ApiObject(namespace, 'ClusterInstance', {
     apiVersion: 'siteconfig.open-cluster-management.io/v1alpha1',
     kind: 'ClusterInstance',
-    // Deleting it deprovisions the cluster.
-    metadata: { name, namespace: name, annotations: { 'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false' } },
+    metadata: { name, namespace: name, annotations: PROTECTED },
     spec: {
       clusterName: name,
       baseDomain,

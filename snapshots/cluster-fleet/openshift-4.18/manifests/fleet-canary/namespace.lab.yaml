@@ -2,6 +2,7 @@ apiVersion: v1
 kind: Namespace
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     open-cluster-management.io/retain-namespace: ""
   labels:
     pod-security.kubernetes.io/audit: restricted
