@@ -18,3 +18,5 @@ export type { SccRefusal } from './scc/identity';
 export { minimalScc } from './scc/minimal';
 export { sccRefusals, type Surroundings } from './scc/refusals';
 export { compareSccs, Scc } from './scc/scc';
+export { isTooLargeForClientApply, syncOptionsOf } from './sync/options';
+export { syncOrder, type SyncPhase, type SyncStep } from './sync/order';

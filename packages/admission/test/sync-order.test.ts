@@ -1,0 +1,31 @@
+import { type Manifest, manifestOf } from '@keelson/kube';
+import { isTooLargeForClientApply, syncOptionsOf, syncOrder } from '../src';
+
+function make(kind: string, annotations: Record<string, string> = {}): Manifest {
+  return manifestOf({ apiVersion: 'v1', kind, metadata: { name: 'demo', annotations } });
+}
+
+test('sorts by phase, wave and kind, and hoists the destination namespace', () => {
+  const manifests = [
+    make('Pod'),
+    make('Secret'),
+    make('Service', { 'argocd.argoproj.io/hook': 'Skip' }),
+    make('Namespace', { 'argocd.argoproj.io/sync-wave': '5' }),
+    make('ConfigMap', { 'helm.sh/hook': 'pre-install,pre-upgrade', 'helm.sh/hook-weight': '-2' }),
+  ];
+  expect(syncOrder(manifests, 'demo').map(({ manifest, phase, wave }) => `${manifest.kind} ${phase} ${wave}`)).toEqual([
+    'Namespace PreSync -2',
+    'ConfigMap PreSync -2',
+    'Secret Sync 0',
+    'Pod Sync 0',
+  ]);
+});
+
+test('reads sync options as a comma list', () => {
+  expect(syncOptionsOf(make('Pod', { 'argocd.argoproj.io/sync-options': 'A=b, C=d,' }))).toEqual(['A=b', 'C=d']);
+});
+
+test('counts an annotation and its applied copy against the limit', () => {
+  expect(isTooLargeForClientApply(make('Pod', { a: 'x'.repeat(130_000) }).object)).toBe(false);
+  expect(isTooLargeForClientApply(make('Pod', { a: 'x'.repeat(132_000) }).object)).toBe(true);
+});
