@@ -13,3 +13,4 @@ export * from './output';
 export * from './synth';
 export { type Bundle, isInBundle } from './units';
 export { type SccAdmission, sccAdmissionOf } from './scc-admission';
+export * from './sync';

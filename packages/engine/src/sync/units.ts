@@ -1,0 +1,49 @@
+import { basename, dirname, join, normalize, sep } from 'node:path';
+import { groupBy, type Manifest } from '@keelson/kube';
+import type { InputFile } from '../input';
+import type { Index } from '../object-index';
+import { LEDGER_FILE } from '../output/ledger';
+import { applicationSourcesOf } from './sources';
+
+/** Objects that Argo CD syncs together. */
+export interface SyncUnit {
+  /** Undefined for what no Application claims. */
+  readonly application?: Manifest;
+  /** The destination, where objects that name no namespace land. */
+  readonly namespace?: string;
+  /** As written: what OLM makes from a CSV is not synced. */
+  readonly objects: readonly Manifest[];
+  readonly files: readonly InputFile[];
+}
+
+/** A unit for each Application with a directory source in the input, then one for any objects that are left. */
+export function syncUnitsOf(index: Index): readonly SyncUnit[] {
+  return index.memo(findUnits);
+}
+
+function findUnits(index: Index): SyncUnit[] {
+  if (index.bundle) return [];
+  const isSynced = syncedFilter(index);
+  const manifests = index.manifests.filter(({ source }) => isSynced(source.file));
+  const byFile = groupBy(manifests, ({ source }) => source.file);
+  const sources = applicationSourcesOf(index).filter(({ tool, selected }) => tool === 'directory' && selected);
+  const units = [...groupBy(sources, ({ application }) => application)].map(([application, own]): SyncUnit => {
+    const files = [...new Set(own.flatMap((source) => source.files))].filter(({ path }) => isSynced(path));
+    const namespace = application.get('spec', 'destination', 'namespace').string || undefined;
+    return { application, namespace, files, objects: files.flatMap(({ path }) => byFile.get(path) ?? []) };
+  });
+  const claimed = new Set(units.flatMap(({ files }) => files.map(({ path }) => path)));
+  const objects = manifests.filter(({ source }) => !claimed.has(source.file));
+  const files = index.files.filter(({ path }) => !claimed.has(path) && isSynced(path));
+  return objects.length === 0 ? units : [...units, { objects, files }];
+}
+
+/** A variant's `operands/` shows what its operator makes, so nobody applies it. */
+function syncedFilter({ files, settings }: Index): (file: string) => boolean {
+  // A rendering has no ledger yet. Its `manifests/operands/` would be the folder of an Application of that name.
+  if (settings.mode === 'synth') return (file) => !/(?<![/\\]manifests)[/\\]operands[/\\][^/\\]+$/.test(file);
+  const folders = files
+    .filter(({ path }) => basename(path) === LEDGER_FILE)
+    .map(({ path }) => join(dirname(path), 'operands') + sep);
+  return (file) => !folders.some((folder) => normalize(file).startsWith(folder));
+}
