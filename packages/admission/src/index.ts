@@ -20,3 +20,4 @@ export { sccRefusals, type Surroundings } from './scc/refusals';
 export { compareSccs, Scc } from './scc/scc';
 export { isTooLargeForClientApply, syncOptionsOf } from './sync/options';
 export { syncOrder, type SyncPhase, type SyncStep } from './sync/order';
+export { type Wait, waitsOf } from './sync/waits';
