@@ -1,27 +1,22 @@
-import { resolve } from 'node:path';
 import type { Explanation, ManifestSet } from '@keelson/engine';
+import type { Problem } from '@keelson/kube';
 import { type Command, Option } from 'commander';
 import { action, EXIT, type ExitCode } from '../exit';
-import { configOption, contextOption, examples, namespaceOption, once, targetOption } from '../options';
+import { examples, once } from '../options';
+import { addSourceOptions, loadSets, refuseMisplaced, type SourceFlags } from '../sources';
 
-interface WhyFlags {
+interface WhyFlags extends SourceFlags {
   readonly verb?: string;
   readonly resource?: string;
   readonly in?: string;
   readonly name?: string;
-  readonly variant?: string;
-  readonly context?: Readonly<Record<string, string>>;
-  readonly config?: string;
-  readonly usage?: string;
-  readonly target?: string;
-  readonly namespace?: string;
   readonly format: 'text' | 'json';
 }
 
 type Question = { readonly account: string } | { readonly verb: string; readonly resource: string };
 
 export function addWhy(program: Command): void {
-  program
+  const command = program
     .command('why')
     .description("print an account's permissions and the declaration behind each, or list who may do something")
     .usage('[options] <account> [paths...]\n       keelson why [options] <verb> <resource> [paths...]')
@@ -30,12 +25,6 @@ export function addWhy(program: Command): void {
     .option('--resource <plural[.group][/sub]>', 'or a URL such as /metrics', once)
     .option('--in <namespace>', 'who may in this namespace (default: in any)', once)
     .option('--name <name>', 'who may on the object of this name (default: on any)', once)
-    .option('--variant <name>', 'of the configured apps, only this variant', once)
-    .addOption(contextOption())
-    .addOption(configOption())
-    .option('--usage <file>', 'the declarations for the paths (default: the usage.yaml among them)', once)
-    .addOption(targetOption())
-    .addOption(namespaceOption())
     .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'))
     .addHelpText(
       'after',
@@ -46,6 +35,7 @@ export function addWhy(program: Command): void {
       ),
     )
     .action(action(runWhy));
+  addSourceOptions(command);
 }
 
 async function runWhy(words: string[], flags: WhyFlags, command: Command): Promise<ExitCode> {
@@ -53,19 +43,24 @@ async function runWhy(words: string[], flags: WhyFlags, command: Command): Promi
   const { printLines } = await import('../print');
   const [question, paths] = parseWords(words, flags, KNOWN_VERBS, command);
 
-  const refuse = (names: (keyof WhyFlags)[], reason: string): void => {
-    const given = names.find((name) => flags[name] !== undefined);
-    if (given) command.error(`error: --${given} ${reason}`);
-  };
-  if ('account' in question) refuse(['in', 'name'], 'narrows a verb and a resource, not an account');
-  if (paths.length > 0) refuse(['variant', 'context', 'config'], 'is for the configured apps, not for paths');
-  else refuse(['usage', 'target', 'namespace'], 'is for paths; each app states its own');
+  const narrowing = (['in', 'name'] as const).find((name) => flags[name] !== undefined);
+  if ('account' in question && narrowing)
+    command.error(`error: --${narrowing} narrows a verb and a resource, not an account`);
+  refuseMisplaced(paths, flags, command);
 
-  const sets = await loadSets(paths, flags);
+  // "Who may" needs every app: a short list would be taken for good news.
+  const skipped: Problem[] = [];
+  const sets = await loadSets(paths, flags, 'account' in question ? { skipped } : {});
+  const unloaded = skipped.map(({ where = 'an app', message }) => `could not load ${where}: ${message}`);
+  printLines(
+    process.stderr,
+    unloaded.map((line) => `warning: ${line}`),
+  );
   const results = await answer(question, sets, flags);
   const notes = sets.flatMap((set) => set.notes.map((note) => `note: ${note}`));
   printLines(process.stderr, notes);
-  if (flags.format === 'json') process.stdout.write(harmlessJson({ version: 1, results }));
+  if (flags.format === 'json')
+    process.stdout.write(harmlessJson({ version: 1, results, ...(unloaded.length > 0 && { unloaded }) }));
   else {
     const nothing = 'account' in question ? `nothing is granted to ${question.account}` : 'no binding allows it';
     const lines = results.flatMap((result) => [
@@ -93,23 +88,6 @@ function parseWords(
   if (second === undefined)
     command.error(`error: give a resource after "${first}", or write an account as namespace/name`);
   return [{ verb: first, resource: second }, words.slice(2)];
-}
-
-async function loadSets(paths: string[], flags: WhyFlags): Promise<ManifestSet[]> {
-  const engine = await import('@keelson/engine');
-  const { parseTarget } = await import('@keelson/kube');
-  const { keepingStdoutClean } = await import('../print');
-  if (paths.length > 0) {
-    const target = flags.target === undefined ? undefined : parseTarget(flags.target);
-    return [engine.setOfPaths(paths, { target, namespace: flags.namespace, usage: flags.usage, findsUsage: true })];
-  }
-  return keepingStdoutClean(async () => {
-    const project = await engine.loadConfig(flags.config);
-    const renderings = await engine.renderApps(project, { variant: flags.variant, context: flags.context });
-    return renderings.map((one) =>
-      engine.setOfRendering(one, engine.shownPath(resolve(project.out, one.app, one.variant))),
-    );
-  });
 }
 
 async function answer(

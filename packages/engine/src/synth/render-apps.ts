@@ -17,6 +17,17 @@ export type OnStep = (step: string) => void;
 
 /** Renders the selected variants, or throws the faults of all of them together. */
 export async function renderApps(project: Project, selection: Selection, onStep?: OnStep): Promise<Rendering[]> {
+  const { renderings, problems } = await tryRenderingApps(project, selection, onStep);
+  if (problems.length > 0) throw new InputError(problems);
+  return renderings;
+}
+
+/** The selected variants that render, and the faults of the rest. */
+export async function tryRenderingApps(
+  project: Project,
+  selection: Selection,
+  onStep?: OnStep,
+): Promise<{ renderings: Rendering[]; problems: Problem[] }> {
   onStep?.('loading the apps');
   const loaded = await loadApps(project);
   const named = selection.apps ?? [];
@@ -44,8 +55,7 @@ export async function renderApps(project: Project, selection: Selection, onStep?
       }
     }
   }
-  if (problems.length > 0) throw new InputError(problems);
-  return renderings;
+  return { renderings, problems };
 }
 
 function variantProblems(apps: readonly RenderableApp[], { apps: named = [], variant }: Selection): Problem[] {

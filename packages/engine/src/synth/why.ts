@@ -19,7 +19,7 @@ import { compareText, groupBy } from '@keelson/kube';
 import { placeOf } from '../finding';
 import type { Index } from '../object-index';
 import type { Place } from '../rule';
-import { bindingsOf } from './questions';
+import { accountsOf, bindingsOf } from './questions';
 
 /** An entry of the usage file that calls for a permission. */
 export interface Declaration extends Place {
@@ -73,6 +73,36 @@ export function explainAccount(index: Index, account: Account): Explanation {
     .map((need) => ({ subject, ...describeRequest(need), declarations: [need.declaration] }));
   const bindings = index.rbac.bondsOf(account).map(({ binding }) => binding);
   return { permissions: inOrder([...granted, ...lacking]), unchecked: unseenRoles(index, bindings) };
+}
+
+/** The same for every account, and for each user and group that the input's bindings name. */
+export function explainSubjects(index: Index): Explanation {
+  const bindings = bindingsOf(index);
+  const others = bindings.flatMap((binding) => {
+    const role = index.rbac.roleOf(binding);
+    const subjects = binding
+      .get('subjects')
+      .items()
+      .filter((one) => one.get('kind').string !== 'ServiceAccount');
+    if (!role || subjects.length === 0) return [];
+    const grantedBy = { role: String(role), binding: String(binding), ...placeOf(binding.get('roleRef')) };
+    const { namespace } = binding;
+    return index.rbac
+      .rulesOf(role)
+      .map(readRule)
+      .flatMap((rule) => requestsOfRule(rule))
+      .filter(({ url }) => url === undefined || namespace === undefined)
+      .flatMap((request) =>
+        subjects.map((one) => ({
+          subject: `${one.get('kind').string} ${one.get('name').string}`,
+          ...describeRequest({ ...request, namespace }),
+          grantedBy,
+          declarations: [],
+        })),
+      );
+  });
+  const accounts = accountsOf(index).flatMap((account) => explainAccount(index, account).permissions);
+  return { permissions: inOrder([...accounts, ...others]), unchecked: unseenRoles(index, bindings) };
 }
 
 /** Whom the input's bindings allow a request. With no namespace or no name in it, any will do. */
