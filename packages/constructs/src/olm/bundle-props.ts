@@ -18,8 +18,8 @@ export interface BundleProps {
   /** Default: the first channel. */
   readonly defaultChannel?: string;
   /**
-   * Default: all four if any usage is `watched`; else `AllNamespaces` if an account caches the cluster; else
-   * `OwnNamespace`. With a conversion webhook, OLM allows only `AllNamespaces`.
+   * Default: all four if any usage is `watched`; else `AllNamespaces` with an admission webhook or a cluster-wide
+   * cache; else `OwnNamespace`. With a conversion webhook, OLM allows only `AllNamespaces`.
    */
   readonly installModes?: readonly InstallMode[];
   /** The version, or CSV name, that this one upgrades. Default: none. */

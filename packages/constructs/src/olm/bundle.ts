@@ -4,11 +4,12 @@ import { fileOf } from '../app/files';
 import { variantOf } from '../app/variant';
 import { findAll } from '../operands';
 import { Operator } from '../operator';
-import { complain, refuseUnknownProps, validate } from '../problems';
+import { complain, listOf, refuseUnknownProps, requireDnsLabel, validate } from '../problems';
 import { BUNDLE_KEYS, type BundleProps } from './bundle-props';
 import { type Contents, contentsOf } from './contents';
 import { csvOf, problemsWithRelease } from './csv';
-import { metadataFiles } from './metadata';
+import { metadataFiles, problemsWithMetadata } from './metadata';
+import { csvName } from './names';
 
 /**
  * Renders an operator as an OLM `registry+v1` bundle too, in `bundle/`. What a bundle may not hold goes to
@@ -19,19 +20,25 @@ export class Bundle extends Construct {
   readonly packageName: string;
   /** The CSV's name, `<package>.v<version>`. */
   readonly name: string;
+  /** @internal */
+  readonly props: BundleProps;
 
   constructor(
     readonly operator: Operator,
     id: string,
-    /** @internal */
-    readonly props: BundleProps = {},
+    props: BundleProps = {},
   ) {
     super(operator, id);
     if (!(operator instanceof Operator)) {
       throw new InputError({ where: this.node.path, message: 'its scope is no Operator', fix: 'pass the Operator' });
     }
+    const lists = (['channels', 'installModes', 'skips', 'examples', 'requires'] as const)
+      .filter((key) => props[key] !== undefined)
+      .map((key) => [key, listOf<unknown>(this, key, props[key])]);
+    this.props = { ...props, ...Object.fromEntries(lists) };
     this.packageName = props.packageName ?? operator.name;
-    this.name = csvName(this.packageName, operator.version ?? '');
+    this.name = csvName(this.packageName, String(operator.version ?? ''));
+    if (props.packageName !== undefined) requireDnsLabel(this, 'the package', props.packageName);
     refuseUnknownProps(this, props, BUNDLE_KEYS);
     const [first] = findAll(variantOf(this) ?? operator, Bundle);
     if (first !== this) {
@@ -75,11 +82,6 @@ export class Bundle extends Construct {
 
   private problems(): Problem[] {
     const contents = contentsOf(this);
-    return [...problemsWithRelease(this, contents), ...contents.problems];
+    return [...problemsWithRelease(this, contents), ...problemsWithMetadata(this), ...contents.problems];
   }
-}
-
-/** A name may not hold the `+` of a build number. */
-export function csvName(packageName: string, version: string): string {
-  return `${packageName}.v${version.replace('+', '-').toLowerCase()}`;
 }

@@ -49,7 +49,7 @@ export function contentsOf(bundle: Bundle): Contents {
       examples: [],
       manifests: [],
       prerequisites: [],
-      notes: notesOnWebhooks(bundle),
+      notes: notesOnWebhooks(bundle, installModes),
       problems: [],
     },
   };
@@ -72,7 +72,29 @@ export function contentsOf(bundle: Bundle): Contents {
   const runAs = objects.flatMap(({ object }) => podOf(manifestOf(object))?.serviceAccount ?? []);
   const madeByOlm = new Set([...contents.permissions.keys(), ...runAs]);
   for (const placed of objects) place(placed, contents, { bundle, owned, madeByOlm });
+  const rendered = objects
+    .filter(({ object }) => object.kind === 'ServiceAccount')
+    .map(({ object }) => manifestOf(object).name);
+  for (const name of [...madeByOlm].filter((one) => one !== 'default' && !rendered.includes(one))) {
+    contents.notes.push(`the account ${name} is made elsewhere, but OLM makes or takes over each account in a CSV`);
+  }
+  contents.notes.push(...contents.deployments.flatMap((deployment) => notesOnDeployment(deployment, accounts)));
   return contents;
+}
+
+function notesOnDeployment(deployment: KubeObject, accounts: readonly ServiceAccount[]): string[] {
+  const manifest = manifestOf(deployment);
+  const notes: string[] = [];
+  const lost = [...manifest.get('metadata', 'annotations').stringMap().keys()].filter(
+    (key) => !/^(keelson\.dev|argocd\.argoproj\.io)\//.test(key),
+  );
+  if (lost.length > 0)
+    notes.push(`a CSV has no field for the annotations of ${manifest}, so it loses ${lost.join(', ')}`);
+  const isWatching = accounts.some(({ name, usage }) => name === podOf(manifest)?.serviceAccount && usage.watched);
+  if (isWatching && !/WATCH_NAMESPACE|olm\.targetNamespaces/.test(JSON.stringify(deployment))) {
+    notes.push(`nothing tells ${manifest} which namespaces an install serves: give it the variable WATCH_NAMESPACE`);
+  }
+  return notes;
 }
 
 function defaultInstallModes(bundle: Bundle, accounts: readonly ServiceAccount[]): InstallMode[] {
@@ -80,7 +102,9 @@ function defaultInstallModes(bundle: Bundle, accounts: readonly ServiceAccount[]
   if (accounts.some(({ usage }) => usage.watched !== undefined)) {
     return ['OwnNamespace', 'SingleNamespace', 'MultiNamespace', 'AllNamespaces'];
   }
-  return accounts.some(({ cache }) => cache === 'cluster') ? ['AllNamespaces'] : ['OwnNamespace'];
+  // OLM would narrow a webhook to the install's own namespace, whereas the plain install's sees them all.
+  const hasWebhook = installed(bundle, AdmissionWebhook).length > 0;
+  return hasWebhook || accounts.some(({ cache }) => cache === 'cluster') ? ['AllNamespaces'] : ['OwnNamespace'];
 }
 
 /** OLM makes certificates, webhook Services and configurations, and roles, from the CSV. */

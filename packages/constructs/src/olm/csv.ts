@@ -2,17 +2,14 @@ import { holdsPod, type KubeObject, manifestOf, podOf, type Problem } from '@kee
 import { ApiObject } from 'cdk8s';
 import { ServiceAccount } from '../access/service-account';
 import { targetOf, variantOf } from '../app/variant';
-import { Crd } from '../crd';
 import { childOf, type JsonObject, manifestOfObject, unlessEmpty } from '../objects';
 import { findAll } from '../operands';
 import { TlsService } from '../webhooks/tls-service';
-import { type Bundle, csvName } from './bundle';
+import type { Bundle } from './bundle';
 import { INSTALL_MODES } from './bundle-props';
 import type { Contents } from './contents';
-import { channelsOf } from './metadata';
+import { edgeName, problemsWithEdges, SEMVER } from './names';
 import { apiServicesOf, installed, problemsWithWebhooks, webhookDefinitionsOf } from './served';
-
-export const SEMVER = /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$/;
 
 export function csvOf(bundle: Bundle, contents: Contents): KubeObject {
   const { operator, props } = bundle;
@@ -39,10 +36,8 @@ export function csvOf(bundle: Bundle, contents: Contents): KubeObject {
 
 function derivedSpec(bundle: Bundle, contents: Contents): JsonObject {
   const { operator, props, packageName } = bundle;
-  const nameOf = (release: string): string => (SEMVER.test(release) ? csvName(packageName, release) : release);
-  const owned = installed(bundle, Crd).flatMap(({ name, kind, versions }) =>
-    versions.map((version) => ({ name, kind, version })),
-  );
+  const nameOf = (release: string): string => edgeName(packageName, release);
+  const owned = contents.manifests.flatMap(({ object }) => ownedApisOf(object));
   const required = (props.requires ?? []).map(({ name, kind, version }) => ({ name, kind, version }));
   return {
     displayName: props.displayName ?? packageName,
@@ -58,6 +53,18 @@ function derivedSpec(bundle: Bundle, contents: Contents): JsonObject {
     webhookdefinitions: unlessEmpty(webhookDefinitionsOf(bundle)),
     relatedImages: relatedImagesOf(bundle),
   };
+}
+
+/** From the object, since a CRD may come from a cdk8s `Include` as well as from `Crd`. */
+function ownedApisOf(object: KubeObject): JsonObject[] {
+  if (object.kind !== 'CustomResourceDefinition') return [];
+  const crd = manifestOf(object);
+  const kind = crd.get('spec', 'names', 'kind').string;
+  return crd
+    .get('spec', 'versions')
+    .items()
+    .filter((version) => version.get('served').boolean)
+    .map((version) => ({ name: crd.name, kind, version: version.get('name').string }));
 }
 
 function sectionOf(lists: Readonly<Record<string, readonly unknown[]>>): JsonObject | undefined {
@@ -130,13 +137,16 @@ function relatedImagesOf(bundle: Bundle): JsonObject[] {
 export function* problemsWithRelease(bundle: Bundle, contents: Contents): Iterable<Problem> {
   const { version = '' } = bundle.operator;
   const { installModes, deployments } = contents;
-  const { channels, defaultChannel } = channelsOf(bundle);
   if (!SEMVER.test(version)) {
     yield { message: `the operator's version is "${version}"`, fix: "give the Operator a version like '1.2.0'" };
   }
   if (deployments.length === 0) yield { message: 'the operator has no Deployment', fix: 'add a Controller' };
-  if (!channels.includes(defaultChannel)) {
-    yield { message: `the default channel "${defaultChannel}" is not one of its channels`, fix: 'add it to channels' };
+  yield* problemsWithEdges(bundle.props, 'it');
+  if (bundle.props.annotations?.['alm-examples'] !== undefined) {
+    yield { message: 'the annotation alm-examples is derived', fix: 'list the objects under examples' };
+  }
+  if (bundle.props.annotations?.['olm.skipRange'] !== undefined && bundle.props.skipRange !== undefined) {
+    yield { message: 'the annotation olm.skipRange would hide skipRange', fix: 'remove the annotation' };
   }
   if (installModes.length === 0 || installModes.some((mode) => !INSTALL_MODES.includes(mode))) {
     yield {

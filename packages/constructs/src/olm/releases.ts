@@ -1,9 +1,9 @@
 import { type Field, type KubeObject, manifestOf, parseResourceName, type Problem } from '@keelson/kube';
 import { type JsonObject, unlessEmpty } from '../objects';
-import { type Bundle, csvName } from './bundle';
+import type { Bundle } from './bundle';
 import type { CatalogApi, CatalogRelease } from './catalog-props';
-import { SEMVER } from './csv';
 import { channelsOf } from './metadata';
+import { csvName, edgeName, problemsWithEdges, SEMVER } from './names';
 
 /** A release with its defaults filled in, and its edges as CSV names. */
 export interface Release extends CatalogRelease {
@@ -20,7 +20,7 @@ export function releaseOf(stated: CatalogRelease, packageName: string, defaultCh
   const defaults = stated.bundle && defaultsFrom(stated.bundle);
   const release = { ...defaults, ...given } as CatalogRelease;
   const images = Object.entries(stated.relatedImages ?? {}).map(([name, image]) => ({ name, image }));
-  const nameOf = (edge: string): string => (SEMVER.test(edge) ? csvName(packageName, edge) : edge);
+  const nameOf = (edge: string): string => edgeName(packageName, edge);
   const version = String(release.version ?? '');
   return {
     ...release,
@@ -73,16 +73,18 @@ export function entriesOf(channel: string, releases: readonly Release[]): JsonOb
 }
 
 export function* problemsWithReleases(releases: readonly Release[], packageName: string): Iterable<Problem> {
-  for (const [position, { version, image, channels, bundle }] of releases.entries()) {
+  for (const [position, release] of releases.entries()) {
+    const { version, image, channels, bundle } = release;
     const which = `releases[${position}]`;
     const previous = releases[position - 1]?.version ?? '';
     if (!SEMVER.test(version)) {
       yield { message: `the version of ${which} is "${version}"`, fix: "give it a bundle, or a version like '1.2.0'" };
-    } else if (releases.findIndex((release) => release.version === version) < position) {
+    } else if (releases.findIndex((other) => other.version === version) < position) {
       yield { message: `${which} repeats the version ${version}`, fix: 'list it once, with all its channels' };
     } else if (SEMVER.test(previous) && isOlder(version, previous)) {
       yield { message: `${which} is ${version}, which is older than ${previous}`, fix: 'list releases oldest first' };
     }
+    yield* problemsWithEdges(release, which);
     if (!image) yield { message: `${which} has no image`, fix: 'give the image that its bundle was pushed as' };
     if (channels.length === 0) yield { message: `${which} is in no channel`, fix: 'list one in channels' };
     if (bundle && (bundle.packageName !== packageName || bundle.operator.version !== version)) {

@@ -65,10 +65,15 @@ export function* problemsWithWebhooks(bundle: Bundle, modes: readonly InstallMod
 }
 
 /** OLM takes a webhook's namespace selector from the OperatorGroup, and so drops the one that Keelson derives. */
-export function notesOnWebhooks(bundle: Bundle): string[] {
-  return installed(bundle, AdmissionWebhook)
+export function notesOnWebhooks(bundle: Bundle, modes: readonly InstallMode[]): string[] {
+  const webhooks = installed(bundle, AdmissionWebhook);
+  const narrowed = (modes.includes('AllNamespaces') ? [] : webhooks).map(
+    ({ node }) => `under OLM, ${node.path} sees only the namespaces that an install serves: offer AllNamespaces`,
+  );
+  const blocking = webhooks
     .filter((webhook) => webhookIn(webhook).get('namespaceSelector').isSet && !webhook.props.objectSelector)
     .map(({ node }) => `under OLM, ${node.path} also blocks its own pods from restarting: give it an objectSelector`);
+  return [...narrowed, ...blocking];
 }
 
 function webhookIn(webhook: AdmissionWebhook): Field {

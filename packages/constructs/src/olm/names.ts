@@ -1,0 +1,27 @@
+import type { Problem } from '@keelson/kube';
+
+export const SEMVER = /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$/;
+
+/** A name may not hold the `+` of a build number. */
+export function csvName(packageName: string, version: string): string {
+  return `${packageName}.v${version.replace('+', '-').toLowerCase()}`;
+}
+
+/** The CSV that `replaces` or `skips` points at. */
+export function edgeName(packageName: string, edge: string): string {
+  return SEMVER.test(edge) ? csvName(packageName, edge) : edge;
+}
+
+/** OLM allows an edge to an absent release, so a mistyped version would pass for a name and strand its users. */
+export function* problemsWithEdges(
+  { replaces, skips = [] }: { readonly replaces?: string | false; readonly skips?: readonly string[] },
+  owner: string,
+): Iterable<Problem> {
+  for (const edge of replaces ? [replaces, ...skips] : skips) {
+    if (typeof edge === 'string' && (SEMVER.test(edge) || !/^v?\d+(\.\d|$)/.test(edge))) continue;
+    yield {
+      message: `${owner} replaces or skips ${JSON.stringify(edge)}, which is neither a version nor a CSV name`,
+      fix: "write it like '1.1.0' or 'widgets.v1.1.0'",
+    };
+  }
+}
