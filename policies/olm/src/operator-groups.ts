@@ -1,5 +1,5 @@
 import type { Index } from '@keelson/engine';
-import { groupBy, isCsv, type Manifest } from '@keelson/kube';
+import { groupBy, isCopiedCsv, isCsv, type Manifest } from '@keelson/kube';
 
 export const OPERATOR_GROUP = 'OperatorGroup.operators.coreos.com';
 
@@ -15,9 +15,7 @@ export function groupsByNamespace(index: Index): Map<string | undefined, Manifes
 /** The CSVs that run where they stand: neither a bundle's, nor OLM's copies in the target namespaces. */
 export function installedCsvs(index: Index): Manifest[] {
   if (index.bundle) return [];
-  const isCopy = (csv: Manifest): boolean =>
-    csv.label('olm.copiedFrom').isSet || csv.get('status', 'reason').string === 'Copied';
-  return index.manifests.filter((manifest) => isCsv(manifest) && !isCopy(manifest));
+  return index.manifests.filter((manifest) => isCsv(manifest) && !isCopiedCsv(manifest));
 }
 
 /** For examples: an OperatorGroup in the namespace `demo`. */

@@ -1,7 +1,7 @@
 import { type Rule, testRule } from '@keelson/engine';
 import { exampleBundle } from '../src/example-bundle';
 
-function filesOf(text: string): Record<string, string> {
+export function filesOf(text: string): Record<string, string> {
   const parts = text.split(/^(?:---\n)?# (?=\S+$)/m).slice(1);
   return Object.fromEntries(
     parts.map((part) => [part.slice(0, part.indexOf('\n')), part.slice(part.indexOf('\n') + 1)]),

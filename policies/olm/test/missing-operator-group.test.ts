@@ -12,13 +12,14 @@ testRule(missingOperatorGroup, {
   valid: [
     { name: "somebody else's namespace", yaml: object('Subscription') },
     { name: 'the global namespace', yaml: subscribed.replaceAll('demo', 'openshift-operators') },
-    { name: 'a copied CSV', yaml: csv('labels: { olm.copiedFrom: operators }') },
-    { name: 'a live CSV that has joined a group', yaml: csv('annotations: { olm.operatorGroup: demo }') },
+    { name: 'a CSV that is not live', yaml: csv() },
+    { name: 'a copied CSV', yaml: csv('uid: u, labels: { olm.copiedFrom: operators }') },
+    { name: 'a live CSV that has joined a group', yaml: csv('uid: u, annotations: { olm.operatorGroup: demo }') },
     {
       name: 'a bundle and its prerequisites',
       yaml: {
         'bundle/bundle.Dockerfile': '',
-        'bundle/manifests/a.yaml': object('ClusterServiceVersion'),
+        'bundle/manifests/a.yaml': object('ClusterServiceVersion', 'uid: u'),
         'prerequisites/namespace.yaml': namespace,
       },
     },
@@ -29,7 +30,7 @@ testRule(missingOperatorGroup, {
       yaml: `${subscribed}---\n${groupText('a').replace('demo', 'other')}`,
       expect: [{ message: 'none', severity: 'error' }],
     },
-    { name: 'a CSV', yaml: csv(), expect: [{ message: 'none', severity: 'warning' }] },
+    { name: 'a live CSV', yaml: csv('uid: u'), expect: [{ message: 'none', severity: 'warning' }] },
     {
       name: 'a live Subscription',
       yaml: namespace + object('Subscription', 'uid: u'),

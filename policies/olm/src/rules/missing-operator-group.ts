@@ -1,4 +1,5 @@
 import { defineRule, type Index } from '@keelson/engine';
+import type { Manifest } from '@keelson/kube';
 import { GLOBAL_GROUP, groupsByNamespace, groupText, installedCsvs, OPERATOR_GROUP } from '../operator-groups';
 
 const SUBSCRIBED = `apiVersion: v1
@@ -14,23 +15,28 @@ spec: { name: demo, source: community, sourceNamespace: olm }
 export const missingOperatorGroup = defineRule({
   id: 'olm/missing-operator-group',
   severity: 'error',
-  summary: 'A Subscription or CSV is in a namespace that the input creates with no OperatorGroup.',
+  summary: 'A Subscription or live CSV is in a namespace that the input creates with no OperatorGroup.',
   description:
-    'OLM installs nothing there until a group appears. For a CSV, or an object read from a cluster, it is a ' +
+    'OLM installs nothing there until a group appears. For an object read from a cluster it is a ' +
     'warning, since such an input is often partial.',
   remedy: 'add an OperatorGroup to the namespace, or list the one that exists under `external`',
   messages: { none: 'namespace "{{namespace}}" has no OperatorGroup, so OLM will not install this {{kind}}' },
   example: { bad: SUBSCRIBED, good: `${SUBSCRIBED}---\n${groupText('demo')}` },
   *check(index) {
-    const csvs = installedCsvs(index).filter((csv) => !csv.annotation('olm.operatorGroup').isSet);
+    // A CSV that is not live is on its way into a bundle, and whoever installs that brings the group.
+    const csvs = installedCsvs(index).filter((csv) => isLive(csv) && !csv.annotation('olm.operatorGroup').isSet);
     for (const object of [...index.ofKind('Subscription.operators.coreos.com'), ...csvs]) {
       const { namespace = '', kind } = object;
       if (!index.find('Namespace', namespace) || hasGroup(index, namespace)) continue;
-      const severity = kind === 'Subscription' && !object.get('metadata', 'uid').isSet ? 'error' : 'warning';
+      const severity = isLive(object) ? 'warning' : 'error';
       yield { at: object.get('metadata', 'namespace'), message: 'none', data: { namespace, kind }, severity };
     }
   },
 });
+
+function isLive(object: Manifest): boolean {
+  return object.get('metadata', 'uid').isSet;
+}
 
 function hasGroup(index: Index, namespace: string): boolean {
   if (namespace === GLOBAL_GROUP.namespace || index.memo(groupsByNamespace).has(namespace)) return true;
