@@ -19,5 +19,5 @@ export { minimalScc } from './scc/minimal';
 export { sccRefusals, type Surroundings } from './scc/refusals';
 export { compareSccs, Scc } from './scc/scc';
 export { isTooLargeForClientApply, syncOptionsOf } from './sync/options';
-export { syncOrder, type SyncPhase, type SyncStep } from './sync/order';
+export { kindRank, syncOrder, type SyncPhase, type SyncStep } from './sync/order';
 export { type Wait, waitsOf } from './sync/waits';

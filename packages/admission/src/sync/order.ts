@@ -62,7 +62,7 @@ function compareSteps(a: SyncStep, b: SyncStep): number {
   return (
     PHASES.indexOf(a.phase) - PHASES.indexOf(b.phase) ||
     a.wave - b.wave ||
-    (RANKS.get(a.manifest.kind) ?? KINDS.length) - (RANKS.get(b.manifest.kind) ?? KINDS.length) ||
+    kindRank(a.manifest.kind) - kindRank(b.manifest.kind) ||
     compareText(a.manifest.name, b.manifest.name)
   );
 }
@@ -83,4 +83,9 @@ function hoist(steps: readonly SyncStep[], provides: KeyOf, needs: KeyOf): SyncS
     if (!placed.has(step)) placed.set(step, step);
   }
   return [...placed.values()];
+}
+
+/** Where a kind sorts inside a wave. The kinds that Argo CD does not list tie for last. */
+export function kindRank(kind: string): number {
+  return RANKS.get(kind) ?? KINDS.length;
 }
