@@ -17,6 +17,8 @@ export interface AppProps {
   readonly variants: readonly string[] | Readonly<Record<string, VariantProps>>;
   /** Values by toggle key, for every variant. Default: none. */
   readonly toggles?: ToggleSettings;
+  /** Annotate `manifests/` with the waves and sync options that Argo CD needs. Default: true. */
+  readonly argoCd?: boolean;
   /** Adds the app's constructs to one variant. */
   readonly build: (scope: Variant) => void;
 }
@@ -24,7 +26,7 @@ export interface AppProps {
 const FOLDER_NAME = /^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$/;
 
 /** Makes the default export of an app's module. */
-export function defineApp({ name, variants, toggles, build }: AppProps): RenderableApp {
+export function defineApp({ name, variants, toggles, argoCd, build }: AppProps): RenderableApp {
   const byName = new Map<string, VariantProps>(
     Array.isArray(variants) ? variants.map((variant) => [variant, {}]) : Object.entries(variants ?? {}),
   );
@@ -48,7 +50,7 @@ export function defineApp({ name, variants, toggles, build }: AppProps): Rendera
       variant.givenContext = context;
       const faults = buildAndValidate(variant, build);
       if (faults.length > 0) throw new InputError(faults);
-      return renderVariant(name, variant);
+      return renderVariant(name, variant, { argoCd });
     },
   };
 }

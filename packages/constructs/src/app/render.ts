@@ -1,8 +1,10 @@
 import { formatUsage } from '@keelson/access';
-import { type Rendering } from '@keelson/kube';
+import { groupBy, type Rendering } from '@keelson/kube';
 import { ApiObject } from 'cdk8s';
 import { ServiceAccount } from '../access/service-account';
+import { annotateForSync } from '../argo/annotate';
 import { applicationAround } from '../argo/application';
+import { catalogOf } from '../catalog';
 import { Bundle } from '../olm/bundle';
 import { Catalog } from '../olm/catalog';
 import { findAll, isOperand } from '../operands';
@@ -10,8 +12,12 @@ import { fileOf, jsonOf, withoutClashes } from './files';
 import type { Variant } from './variant';
 
 /** Asks each object for its JSON once. `Chart.toJson` would revalidate the whole app for every chart. */
-export function renderVariant(app: string, variant: Variant): Rendering {
-  const files = findAll(variant, ApiObject).map((object) => fileOf(folderOf(object), jsonOf(object), object.node.path));
+export function renderVariant(app: string, variant: Variant, { argoCd = true }: { argoCd?: boolean }): Rendering {
+  const files = [...groupBy(findAll(variant, ApiObject), folderOf)].flatMap(([folder, objects]) => {
+    const rendered = new Map(objects.map((object) => [object, jsonOf(object)]));
+    if (argoCd && folder !== 'operands') annotateForSync(rendered, catalogOf(variant));
+    return [...rendered].map(([object, json]) => fileOf(folder, json, object.node.path));
+  });
   const packaged = [...findAll(variant, Bundle), ...findAll(variant, Catalog)].flatMap((part) => part.files());
   const accounts = findAll(variant, ServiceAccount).map((account) => account.usage);
   return {

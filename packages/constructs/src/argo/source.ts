@@ -33,6 +33,8 @@ export interface Synced {
   readonly waitsForApis: boolean;
 }
 
+const ARGO_KINDS = ['Application', 'ApplicationSet', 'AppProject'];
+
 export const THIS_CLUSTER: Cluster = { server: 'https://kubernetes.default.svc' };
 
 /** `objects` are as rendered, so a cluster-scoped one names no namespace. */
@@ -42,11 +44,6 @@ export function describeSynced(objects: readonly KubeObject[], catalog: ApiCatal
     namespace !== undefined || (catalog.namingOf(group, kind)?.namespaced ?? false);
   const namespaces = manifests.flatMap((one) =>
     one.kind === 'Namespace' ? one.name : isNamespaced(one) ? (one.namespace ?? 'default') : [],
-  );
-  const defined = new Set(
-    manifests
-      .filter(({ kind }) => kind === 'CustomResourceDefinition')
-      .map((crd) => `${crd.get('spec', 'names', 'kind').string}.${crd.get('spec', 'group').string}`),
   );
   const kinds = [...new Map(manifests.map((manifest) => [manifest.groupKind, manifest])).values()];
   const owned = manifests.find(({ kind }) => kind === 'Namespace')?.name;
@@ -63,11 +60,19 @@ export function describeSynced(objects: readonly KubeObject[], catalog: ApiCatal
       namespaced: isNamespaced(manifest),
     })),
     ignoreDifferences: injectedFieldsOf(manifests),
-    waitsForApis: kinds.some(
-      ({ group, kind, groupKind }) =>
-        !defined.has(groupKind) && !catalog.isServed(group, kind) && group !== 'argoproj.io',
-    ),
+    waitsForApis: apisFromElsewhere(manifests, catalog).size > 0,
   };
+}
+
+/** The kinds that neither the target nor these objects define. Argo CD's own are there by the time that it syncs. */
+export function apisFromElsewhere(manifests: readonly Manifest[], catalog: ApiCatalog): Set<string> {
+  const kinds = new Map(manifests.map((manifest) => [manifest.groupKind, manifest]));
+  for (const crd of manifests.filter(({ kind }) => kind === 'CustomResourceDefinition')) {
+    kinds.delete(`${crd.get('spec', 'names', 'kind').string}.${crd.get('spec', 'group').string}`);
+  }
+  const isThere = ({ group, kind }: Manifest): boolean =>
+    catalog.isServed(group, kind) || (group === 'argoproj.io' && ARGO_KINDS.includes(kind));
+  return new Set([...kinds].flatMap(([groupKind, manifest]) => (isThere(manifest) ? [] : groupKind)));
 }
 
 /** The objects at the top of another app's `manifests/`, under the same `--context`. */

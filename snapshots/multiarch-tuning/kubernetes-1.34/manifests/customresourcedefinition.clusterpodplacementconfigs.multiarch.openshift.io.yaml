@@ -2,6 +2,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     cert-manager.io/inject-ca-from: openshift-multiarch-tuning-operator/multiarch-tuning-operator-controller-manager-webhook
   labels:
     app.kubernetes.io/part-of: multiarch-tuning

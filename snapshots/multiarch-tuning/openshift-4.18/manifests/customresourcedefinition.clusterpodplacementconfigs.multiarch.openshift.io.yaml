@@ -2,6 +2,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     service.beta.openshift.io/inject-cabundle: "true"
   labels:
     app.kubernetes.io/part-of: multiarch-tuning

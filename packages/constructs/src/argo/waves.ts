@@ -1,0 +1,122 @@
+import { kindRank, type Wait, waitsOf } from '@keelson/admission';
+import { ensure, groupBy, holdsPod, InputError, type Manifest } from '@keelson/kube';
+import type { IConstruct } from 'constructs';
+import { variantOf } from '../app/variant';
+import { objectsUnder } from '../objects';
+
+export const WAVE = 'argocd.argoproj.io/sync-wave';
+
+/** Kinds that are not yet of use when they have been applied. Argo CD awaits their health only between waves. */
+const AWAITED_KINDS = ['Subscription', 'Application', 'Certificate', 'APIService'];
+
+/** The last thing that an object waits for: its wave, and how late in that wave it is ready. */
+interface Moment {
+  readonly wave: number;
+  readonly rank: number;
+}
+
+const NO_WAIT: Moment = { wave: -Infinity, rank: 0 };
+
+/** The waves that one Application's objects need, where Argo CD's order by kind is not enough. Stated waves stand. */
+export class Waves {
+  private readonly constructs: ReadonlyMap<Manifest, IConstruct>;
+  private readonly waits: ReadonlyMap<Manifest, readonly Wait[]>;
+  private readonly waves = new Map<Manifest, number>();
+  private readonly inherited = new Map<IConstruct, Moment>();
+  private readonly finished = new Map<IConstruct, Moment>();
+  private readonly inProgress = new Set<Manifest>();
+
+  constructor(private readonly manifests: ReadonlyMap<IConstruct, Manifest>) {
+    this.constructs = new Map([...manifests].map(([construct, manifest]) => [manifest, construct]));
+    this.waits = groupBy(waitsOf([...manifests.values()]), (wait) => wait.waiter);
+    for (const manifest of manifests.values()) this.waveOf(manifest);
+    for (const manifest of manifests.values()) if (statedWave(manifest) !== undefined) this.pullForward(manifest);
+  }
+
+  /** Undefined where the object needs no annotation. */
+  derivedFor(manifest: Manifest): number | undefined {
+    return isPlaced(manifest) ? undefined : this.waveOf(manifest) || undefined;
+  }
+
+  private waveOf(manifest: Manifest): number {
+    return ensure(this.waves, manifest, () => {
+      if (isPlaced(manifest)) return statedWave(manifest) ?? 0;
+      this.inProgress.add(manifest);
+      const after = this.dependenciesOf(this.constructs.get(manifest));
+      // A circle of references cannot be ordered. The sync policy reports it.
+      const waits = (this.waits.get(manifest) ?? []).filter(({ on }) => !this.inProgress.has(on) && !isHook(on));
+      const wave = waits.reduce(
+        (latest, { on, untilHealthy }) => Math.max(latest, this.waveOf(on) + (untilHealthy ? 1 : 0)),
+        Math.max(0, after.wave + (after.rank >= kindRank(manifest.kind) ? 1 : 0)),
+      );
+      this.inProgress.delete(manifest);
+      return wave;
+    });
+  }
+
+  /** Those of a construct and of the scopes above it. Each is worked out once, so groups never expand to pairs. */
+  private dependenciesOf(construct: IConstruct | undefined): Moment {
+    if (construct === undefined) return NO_WAIT;
+    return ensure(this.inherited, construct, () =>
+      construct.node.dependencies
+        .map((dependency) => this.finishOf(dependency, construct))
+        .reduce(later, this.dependenciesOf(construct.node.scope)),
+    );
+  }
+
+  private finishOf(dependency: IConstruct, dependent: IConstruct): Moment {
+    return ensure(this.finished, dependency, () => {
+      const objects = objectsUnder(dependency);
+      const manifests = objects.flatMap((object) => this.manifests.get(object) ?? []);
+      if (manifests.length < objects.length) {
+        variantOf(dependent)?.note(
+          `no wave can make ${dependent.node.path} wait for ${dependency.node.path}, which syncs apart`,
+        );
+      }
+      if (manifests.some((manifest) => this.inProgress.has(manifest))) {
+        const message = `it depends on ${dependency.node.path}, which has to wait for it`;
+        throw new InputError({ where: dependent.node.path, message, fix: 'remove one of the dependencies' });
+      }
+      return manifests
+        .filter((manifest) => !isHook(manifest))
+        .map((manifest) => ({
+          wave: this.waveOf(manifest),
+          rank: isAwaited(manifest) ? Infinity : kindRank(manifest.kind),
+        }))
+        .reduce(later, NO_WAIT);
+    });
+  }
+
+  /** What an object of an early wave needs must come as early. */
+  private pullForward(waiter: Manifest): void {
+    for (const { on, untilHealthy } of this.waits.get(waiter) ?? []) {
+      const latest = this.waveOf(waiter) - (untilHealthy ? 1 : 0);
+      if (isHook(waiter) || isPlaced(on) || this.waveOf(on) <= latest || this.inProgress.has(on)) continue;
+      this.waves.set(on, latest);
+      this.inProgress.add(on);
+      this.pullForward(on);
+      this.inProgress.delete(on);
+    }
+  }
+}
+
+function later(a: Moment, b: Moment): Moment {
+  return a.wave > b.wave || (a.wave === b.wave && a.rank > b.rank) ? a : b;
+}
+
+function statedWave(manifest: Manifest): number | undefined {
+  const stated = manifest.annotation(WAVE);
+  return stated.isSet ? Number(stated.value) || 0 : undefined;
+}
+
+function isHook(manifest: Manifest): boolean {
+  return manifest.annotation('argocd.argoproj.io/hook').isSet || manifest.annotation('helm.sh/hook').isSet;
+}
+
+function isPlaced(manifest: Manifest): boolean {
+  return isHook(manifest) || statedWave(manifest) !== undefined;
+}
+
+function isAwaited(manifest: Manifest): boolean {
+  return holdsPod(manifest) || AWAITED_KINDS.includes(manifest.kind);
+}
