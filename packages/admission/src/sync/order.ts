@@ -1,4 +1,4 @@
-import { compareText, type Manifest } from '@keelson/kube';
+import { compareText, ensure, groupBy, type Manifest } from '@keelson/kube';
 import { commaList } from './options';
 
 const PHASES = ['PreSync', 'Sync', 'PostSync', 'SyncFail'] as const;
@@ -32,12 +32,15 @@ export function syncOrder(manifests: readonly Manifest[], destinationNamespace?:
   const withNamespaces = hoist(
     sorted,
     (manifest) => (manifest.groupKind === 'Namespace' ? manifest.name : undefined),
-    (manifest) => manifest.get('metadata', 'namespace').string || destinationNamespace || manifest.namespace,
+    // A cluster-scoped object loses any namespace that it names, and then counts as a member of the destination.
+    ({ namespace, root }) =>
+      (namespace && root.get('metadata', 'namespace').string) || destinationNamespace || namespace,
   );
   return hoist(withNamespaces, kindDefinedBy, (manifest) => manifest.groupKind);
 }
 
-function kindDefinedBy(manifest: Manifest): string | undefined {
+/** The `groupKind` of a CRD's objects. */
+export function kindDefinedBy(manifest: Manifest): string | undefined {
   if (manifest.groupKind !== 'CustomResourceDefinition.apiextensions.k8s.io') return undefined;
   return `${manifest.get('spec', 'names', 'kind').string}.${manifest.get('spec', 'group').string}`;
 }
@@ -46,16 +49,15 @@ function phasesOf(manifest: Manifest): SyncPhase[] {
   const own = manifest.annotation('argocd.argoproj.io/hook');
   const helm = manifest.annotation('helm.sh/hook');
   if (!own.isSet && (!helm.isSet || helm.string === 'crd-install')) return ['Sync'];
-  const hooks = commaList(own);
-  if (hooks.includes('Skip')) return [];
-  const hasOwn = hooks.some((hook) => [...PHASES, 'PreDelete', 'PostDelete'].includes(hook));
-  const named = hasOwn ? hooks : commaList(helm).flatMap((hook) => HELM_PHASES.get(hook) ?? []);
+  // PreDelete and PostDelete are unknown to the sync, so unlike Skip they leave Helm's hooks in force.
+  const hooks = commaList(own).filter((hook) => [...PHASES, 'Skip'].includes(hook));
+  const named = hooks.length > 0 ? hooks : commaList(helm).flatMap((hook) => HELM_PHASES.get(hook) ?? []);
   return PHASES.filter((phase) => named.includes(phase));
 }
 
 function waveOf(manifest: Manifest): number {
   const texts = ['argocd.argoproj.io/sync-wave', 'helm.sh/hook-weight'].map((key) => manifest.annotation(key).string);
-  return Number(texts.find((text) => /^[+-]?\d+$/.test(text ?? '')) ?? 0);
+  return Number(texts.find((text) => /^[+-]?\d+$/.test(text ?? ''))) || 0;
 }
 
 function compareSteps(a: SyncStep, b: SyncStep): number {
@@ -63,29 +65,28 @@ function compareSteps(a: SyncStep, b: SyncStep): number {
     PHASES.indexOf(a.phase) - PHASES.indexOf(b.phase) ||
     a.wave - b.wave ||
     kindRank(a.manifest.kind) - kindRank(b.manifest.kind) ||
-    compareText(a.manifest.name, b.manifest.name)
+    compareText(nameOf(a.manifest), nameOf(b.manifest))
   );
+}
+
+function nameOf(manifest: Manifest): string {
+  return manifest.name || (manifest.get('metadata', 'generateName').string ?? '');
 }
 
 type KeyOf = (manifest: Manifest) => string | undefined;
 
 /** Moves each provider just before its first user, into that user's phase and wave. */
 function hoist(steps: readonly SyncStep[], provides: KeyOf, needs: KeyOf): SyncStep[] {
-  const providers = new Map<string | undefined, SyncStep>();
-  for (const step of steps) {
-    const key = provides(step.manifest);
-    if (key !== undefined && !providers.has(key)) providers.set(key, step);
-  }
+  const providers = groupBy(steps, ({ manifest }) => provides(manifest));
+  providers.delete(undefined);
   const placed = new Map<SyncStep, SyncStep>();
   for (const step of steps) {
-    const provider = providers.get(needs(step.manifest));
-    if (provider && !placed.has(provider)) placed.set(provider, { ...step, manifest: provider.manifest });
-    if (!placed.has(step)) placed.set(step, step);
+    const key = provides(step.manifest) === undefined ? needs(step.manifest) : undefined;
+    for (const provider of providers.get(key) ?? []) {
+      ensure(placed, provider, () => ({ ...step, manifest: provider.manifest }));
+    }
+    providers.delete(key);
+    ensure(placed, step, () => step);
   }
   return [...placed.values()];
-}
-
-/** Where a kind sorts inside a wave. The kinds that Argo CD does not list tie for last. */
-export function kindRank(kind: string): number {
-  return RANKS.get(kind) ?? KINDS.length;
 }

@@ -1,0 +1,168 @@
+import {
+  type ApiCatalog,
+  ensure,
+  type Field,
+  groupBy,
+  labelsInclude,
+  type Manifest,
+  type Pod,
+  podOf,
+  selectorMatches,
+} from '@keelson/kube';
+
+const CONFIGURATION = /^(Mutating|Validating)WebhookConfiguration\.admissionregistration\.k8s\.io$/;
+const NAME_LABEL = 'kubernetes.io/metadata.name';
+
+type Labels = ReadonlyMap<string, string>;
+
+/** A request to create something. */
+export interface AdmissionRequest {
+  readonly group: string;
+  /** Its own version first, then the others that are served. */
+  readonly versions: readonly string[];
+  /** `plural[/subresource]`. Empty when unknown, which only a wildcard matches. */
+  readonly resource: string;
+  readonly namespace?: string;
+  readonly labels: Labels;
+}
+
+/** A Service, and the pods that it selects. */
+export interface Backend {
+  readonly service: Manifest;
+  readonly pods: readonly Pod[];
+}
+
+/** A fail-closed admission webhook that pods of the input serve. */
+export interface Webhook extends Backend {
+  /** Its entry in the configuration. */
+  readonly field: Field;
+}
+
+export function creationOf(manifest: Manifest, catalog: ApiCatalog): AdmissionRequest {
+  const { group, kind, version, namespace } = manifest;
+  return {
+    group,
+    versions: [version, ...(catalog.kind(group, kind)?.versions ?? [])],
+    resource: catalog.namingOf(group, kind)?.plural ?? '',
+    namespace,
+    labels: labelsOf(manifest),
+  };
+}
+
+/** The webhooks among some objects, and what they intercept. */
+export class Webhooks {
+  readonly failClosed: readonly Webhook[];
+
+  private readonly byKind: ReadonlyMap<string, readonly Manifest[]>;
+  private readonly namespaces: ReadonlyMap<string, Labels>;
+  private readonly services: ReadonlyMap<string, Manifest>;
+  private readonly byResource = new Map<string, Set<Webhook>>();
+  private readonly backends = new Map<Manifest, Backend>();
+  private podsByLabel?: ReadonlyMap<string, readonly Pod[]>;
+
+  constructor(private readonly manifests: readonly Manifest[]) {
+    this.byKind = groupBy(manifests, ({ groupKind }) => (CONFIGURATION.test(groupKind) ? 'webhooks' : groupKind));
+    this.namespaces = new Map(this.byKind.get('Namespace')?.map((one) => [one.name, labelsOf(one)]));
+    this.services = new Map(this.byKind.get('Service')?.map((one) => [`${one.namespace}/${one.name}`, one]));
+    this.failClosed = (this.byKind.get('webhooks') ?? [])
+      .flatMap((configuration) => configuration.get('webhooks').items())
+      .filter((field) => (field.get('failurePolicy').string ?? (isBeta(field) ? 'Ignore' : 'Fail')) === 'Fail')
+      .flatMap((field) => {
+        const backend = this.backendOf(field.get('clientConfig'));
+        return backend ? { ...backend, field } : [];
+      });
+    for (const webhook of this.failClosed) {
+      for (const key of webhook.field.get('rules').items().flatMap(keysOfRule)) {
+        ensure(this.byResource, key, () => new Set<Webhook>()).add(webhook);
+      }
+    }
+  }
+
+  /** What answers a `clientConfig`, if the objects hold both the Service and its pods. */
+  backendOf(clientConfig: Field): Backend | undefined {
+    const named = clientConfig.get('service');
+    const service = this.services.get(`${named.get('namespace').string}/${named.get('name').string}`);
+    const backend = service && ensure(this.backends, service, () => ({ service, pods: this.podsBehind(service) }));
+    return backend?.pods.length ? backend : undefined;
+  }
+
+  /** Those that are sure to be called. */
+  intercepting(request: AdmissionRequest): Webhook[] {
+    const keys = keysOf([request.group, '*'], [request.resource, '*']);
+    const candidates = new Set(keys.flatMap((key) => [...(this.byResource.get(key) ?? [])]));
+    return [...candidates].filter((webhook) => this.match(webhook, request) === 'yes');
+  }
+
+  /** `maybe`: it depends on `matchConditions`, or on the labels of a namespace that the objects lack. */
+  match({ field }: Webhook, request: AdmissionRequest): 'yes' | 'maybe' | 'no' {
+    const isExact = (field.get('matchPolicy').string ?? (isBeta(field) ? 'Exact' : 'Equivalent')) === 'Exact';
+    const rules = field.get('rules').items();
+    if (!rules.some((rule) => ruleMatches(rule, request, isExact))) return 'no';
+    if (!selectorMatches(field.get('objectSelector'), request.labels)) return 'no';
+    if (request.namespace !== undefined) {
+      const selector = field.get('namespaceSelector');
+      const labels = this.namespaces.get(request.namespace);
+      if (!selectorMatches(selector, new Map([...(labels ?? []), [NAME_LABEL, request.namespace]]))) return 'no';
+      const expressions = selector.get('matchExpressions').items();
+      if (!labels && expressions.some((expression) => expression.get('key').string !== NAME_LABEL)) return 'maybe';
+    }
+    return field.get('matchConditions').items().length > 0 ? 'maybe' : 'yes';
+  }
+
+  private podsBehind({ namespace, root }: Manifest): Pod[] {
+    this.podsByLabel ??= podsByLabelIn(this.manifests);
+    const selector = root.get('spec', 'selector').stringMap();
+    const [fewest = []] = [...selector]
+      .map(([key, value]) => this.podsByLabel?.get(`${namespace}/${key}=${value}`) ?? [])
+      .sort((a, b) => a.length - b.length);
+    return fewest.filter((pod) => labelsInclude(pod.metadata.get('labels').stringMap(), selector));
+  }
+}
+
+function podsByLabelIn(manifests: readonly Manifest[]): Map<string, Pod[]> {
+  const pods = new Map<string, Pod[]>();
+  for (const pod of manifests.flatMap((manifest) => podOf(manifest) ?? [])) {
+    // A chart's hook Jobs often carry the labels of its server, and serve nothing.
+    if (pod.workload.group === 'batch') continue;
+    for (const [key, value] of pod.metadata.get('labels').stringMap()) {
+      ensure(pods, `${pod.namespace}/${key}=${value}`, () => []).push(pod);
+    }
+  }
+  return pods;
+}
+
+function ruleMatches(rule: Field, request: AdmissionRequest, isExact: boolean): boolean {
+  const lists = (key: string, ...wanted: string[]): boolean =>
+    rule
+      .get(key)
+      .strings()
+      .some((value) => value === '*' || wanted.includes(value));
+  const [plural, subresource = ''] = request.resource.split('/');
+  const resources = rule.get('resources').strings();
+  return (
+    lists('operations', 'CREATE') &&
+    lists('apiGroups', request.group) &&
+    lists('apiVersions', ...request.versions.slice(0, isExact ? 1 : undefined)) &&
+    ['*', request.namespace === undefined ? 'Cluster' : 'Namespaced'].includes(rule.get('scope').string ?? '*') &&
+    resources.some((resource) => {
+      const [main, sub = ''] = resource.split('/');
+      return (main === '*' || main === plural) && (sub === '*' || sub === subresource);
+    })
+  );
+}
+
+function keysOfRule(rule: Field): string[] {
+  return keysOf(rule.get('apiGroups').strings(), rule.get('resources').strings());
+}
+
+function keysOf(groups: readonly string[], resources: readonly string[]): string[] {
+  return groups.flatMap((group) => resources.map((resource) => `${group}/${resource.split('/')[0]}`));
+}
+
+function labelsOf(manifest: Manifest): Labels {
+  return manifest.get('metadata', 'labels').stringMap();
+}
+
+function isBeta({ manifest }: Field): boolean {
+  return manifest.version === 'v1beta1';
+}
