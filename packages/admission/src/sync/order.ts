@@ -90,3 +90,8 @@ function hoist(steps: readonly SyncStep[], provides: KeyOf, needs: KeyOf): SyncS
   }
   return [...placed.values()];
 }
+
+/** Where a kind comes within a wave. */
+export function kindRank(kind: string): number {
+  return RANKS.get(kind) ?? KINDS.length;
+}
