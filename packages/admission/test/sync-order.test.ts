@@ -29,3 +29,17 @@ test('counts an annotation and its applied copy against the limit', () => {
   expect(isTooLargeForClientApply(make('Pod', { a: 'x'.repeat(130_000) }).object)).toBe(false);
   expect(isTooLargeForClientApply(make('Pod', { a: 'x'.repeat(132_000) }).object)).toBe(true);
 });
+
+test.each([
+  ['Skip,PreSync', undefined, ['PreSync']],
+  ['Skip', 'pre-install', []],
+  ['PostDelete', 'post-upgrade', ['PostSync']],
+  ['Sync', 'pre-install', ['Sync']],
+  ['presync', undefined, []],
+  [undefined, 'crd-install', ['Sync']],
+  [undefined, 'pre-delete', []],
+  [undefined, 'post-install, pre-upgrade', ['PreSync', 'PostSync']],
+])('the hook %s with the Helm hook %s runs in %j', (own, helm, phases) => {
+  const annotations = { ...(own && { 'argocd.argoproj.io/hook': own }), ...(helm && { 'helm.sh/hook': helm }) };
+  expect(syncOrder([make('Pod', annotations)]).map(({ phase }) => phase)).toEqual(phases);
+});

@@ -91,7 +91,7 @@ function hoist(steps: readonly SyncStep[], provides: KeyOf, needs: KeyOf): SyncS
   return [...placed.values()];
 }
 
-/** Where a kind comes within a wave. */
+/** Where a kind sorts inside a wave. The kinds that Argo CD does not list tie for last. */
 export function kindRank(kind: string): number {
   return RANKS.get(kind) ?? KINDS.length;
 }
