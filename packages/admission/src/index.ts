@@ -18,7 +18,7 @@ export type { SccRefusal } from './scc/identity';
 export { minimalScc } from './scc/minimal';
 export { sccRefusals, type Surroundings } from './scc/refusals';
 export { compareSccs, Scc } from './scc/scc';
-export { isTooLargeForClientApply, syncOptionsOf } from './sync/options';
+export { commaList, isTooLargeForClientApply, syncOptionsOf } from './sync/options';
 export { kindDefinedBy, kindRank, syncOrder, type SyncPhase, type SyncStep } from './sync/order';
 export { type Wait, waitsOf } from './sync/waits';
 export { type AdmissionRequest, creationOf, type Webhook, Webhooks } from './sync/webhooks';

@@ -31,3 +31,7 @@ test('operands are left out only of what synth renders', () => {
   expect(units({ ...texts, 'a/v/.keelson-files': '' })).toEqual(['rest: a']);
   expect(units(texts)).toEqual(['rest: a,b']);
 });
+
+test.each(['path: ., directory: {recurse: true}', 'directory: {recurse: true}'])('%s claims no folder', (source) => {
+  expect(units({ 'app.yaml': app(source), 'web/a.yaml': map('a') })).toEqual(['rest: app,a']);
+});

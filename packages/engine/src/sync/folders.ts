@@ -32,6 +32,8 @@ export class FolderTree {
   /** The one folder that `path` most likely means, for an Application in `file`. */
   find(path: string, file: string, mayBeRenamed: boolean): FolderMatch | undefined {
     const wanted = path.split('/').filter((segment) => segment !== '' && segment !== '.');
+    // Nothing in the input says where the repository's root is.
+    if (wanted.length === 0) return undefined;
     const home = resolve(dirname(file)).split(sep);
     const [best, next] = (this.byName.get(wanted.at(-1) ?? '') ?? [])
       .map((folder) => {

@@ -10,14 +10,19 @@ export interface ApplicationSource {
   readonly application: Manifest;
   readonly field: Field;
   readonly tool: 'directory' | 'helm' | 'kustomize' | 'plugin';
+  /** The tools that it has settings for. Argo CD refuses more than one. */
+  readonly named: readonly ApplicationSource['tool'][];
   /** The file from whose name Argo CD guesses the tool. */
   readonly marker?: InputFile;
   /** The files of its folder that `recurse`, `include` and `exclude` let in. Undefined when the input lacks the folder. */
   readonly selected?: readonly InputFile[];
   /** Those that Argo CD reads as they are. */
   readonly files: readonly InputFile[];
+  /** The files in subfolders, which are out of reach for want of `recurse`. */
+  nested(): InputFile[];
 }
 
+const TOOLS = ['plugin', 'helm', 'kustomize', 'directory'] as const;
 const READ_EXTENSION = /\.(ya?ml|json|jsonnet)$/;
 const KUSTOMIZATIONS = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
@@ -53,24 +58,25 @@ function findSources(index: Index): ApplicationSource[] {
 }
 
 function sourceAt(field: Field, folder: Folder | undefined): ApplicationSource {
-  const source = { application: field.manifest, field, ...toolOf(field, folder?.files ?? []) };
-  if (!folder) return { ...source, files: [] };
+  const named = TOOLS.filter((tool) => (tool === 'plugin' ? field.get(tool).isSet : saysAnything(field.get(tool))));
+  const tool = field.get('chart').isSet ? 'helm' : named[0];
+  const source = { application: field.manifest, field, named, ...(tool ? { tool } : guessTool(folder?.files ?? [])) };
+  if (!folder) return { ...source, files: [], nested: () => [] };
   const directory = field.get('directory');
   const isIncluded = argoGlob(directory.get('include').string || '*');
   const isExcluded = argoGlob(directory.get('exclude').string ?? '');
-  const selected = filesIn(folder, directory.get('recurse').boolean === true)
+  const recurses = directory.get('recurse').boolean === true;
+  const selected = filesIn(folder, recurses)
     .filter(([path]) => isIncluded(path) && !isExcluded(path))
     .map(([, file]) => file);
   const readsAll = directory.get('disableExtensionFilter').boolean === true;
   const files = source.tool === 'directory' ? selected.filter(({ path }) => readsAll || READ_EXTENSION.test(path)) : [];
-  return { ...source, selected, files };
+  const nested = (): InputFile[] =>
+    recurses ? [] : folder.children.flatMap((child) => filesIn(child, true)).map(([, file]) => file);
+  return { ...source, selected, files, nested };
 }
 
-function toolOf(field: Field, top: readonly InputFile[]): Pick<ApplicationSource, 'tool' | 'marker'> {
-  if (field.get('chart').isSet) return { tool: 'helm' };
-  if (field.get('plugin').isSet) return { tool: 'plugin' };
-  const named = (['helm', 'kustomize', 'directory'] as const).find((tool) => saysAnything(field.get(tool)));
-  if (named) return { tool: named };
+function guessTool(top: readonly InputFile[]): Pick<ApplicationSource, 'tool' | 'marker'> {
   const chart = top.find(({ path }) => path.endsWith('Chart.yaml'));
   const kustomization = top.find(({ path }) => KUSTOMIZATIONS.includes(basename(path)));
   if (kustomization) return { tool: 'kustomize', marker: kustomization };

@@ -1,0 +1,124 @@
+import { basename } from 'node:path';
+import {
+  type ApplicationSource,
+  applicationSourcesOf,
+  defineRule,
+  type Index,
+  type InputFile,
+  type NotJudged,
+  type Place,
+  syncUnitsOf,
+  type Violation,
+} from '@keelson/engine';
+import { isRecord } from '@keelson/kube';
+import { exampleApplication } from '../examples';
+
+type Results = Iterable<Violation<'takenFor' | 'dropped' | 'notObject'> | NotJudged>;
+
+const SKIP_MARK = '+argocd:skip-file-rendering';
+const SOURCE_PATCH = /^\.argocd-source(-.+)?\.yaml$/;
+
+export const misreadFile = defineRule({
+  id: 'sync/misread-file',
+  severity: 'error',
+  summary: 'Argo CD drops a file, or takes a plain folder for Helm or Kustomize',
+  description:
+    "Argo CD guesses a folder's tool from file names, and passes over some files without a word, so the Application is Synced while objects are missing. It is a warning where leaving the file out may be meant. Files are judged only when the input has both the Application and its folder.",
+  remedy: "rename or move the file, or name it in the source's directory.exclude",
+  messages: {
+    takenFor:
+      'this file makes Argo CD take the folder of {{application}} for {{tool}}, and not apply its files as they are',
+    twoTools: 'Argo CD cannot tell how to read this source, which has settings for {{tools}}',
+    dropped: 'Argo CD leaves this file out of {{application}}: {{cause}}',
+    notObject:
+      'Argo CD reads this file as a manifest of {{application}} and fails, since it is no object for a cluster',
+  },
+  example: {
+    bad: exampleApplication(
+      'web',
+      'in-cluster',
+      'path: deploy, directory: { recurse: true }, helm: { releaseName: web }',
+    ),
+    good: exampleApplication('web', 'in-cluster', 'path: deploy, directory: { recurse: true }'),
+  },
+  *check(index) {
+    for (const source of applicationSourcesOf(index)) {
+      if (source.named.length > 1) {
+        const data = { tools: source.named.join(' and ') };
+        yield { at: source.field, message: 'twoTools', fix: 'keep the settings of one tool', data };
+      }
+      yield* source.tool === 'directory' ? directoryFaults(index, source) : guessFaults(source);
+    }
+    for (const { application, objects } of syncUnitsOf(index)) {
+      if (!application) continue;
+      for (const { root } of objects.filter(({ object }) => JSON.stringify(object).includes(SKIP_MARK))) {
+        const data = { application: String(application), cause: `a value in it holds "${SKIP_MARK}"` };
+        yield { at: root, message: 'dropped', fix: 'reword the value, or encode it', data };
+      }
+    }
+  },
+});
+
+function topOf({ path }: InputFile): Place {
+  return { file: path, line: 1, column: 1 };
+}
+
+function* guessFaults({ application, field, tool, marker, selected = [] }: ApplicationSource): Results {
+  if (!marker) return;
+  const isAccident = marker.objects > 0 || (tool === 'helm' && basename(marker.path) !== 'Chart.yaml');
+  // Helm reads templates/ and crds/, never a manifest beside Chart.yaml.
+  if (!isAccident && !(tool === 'helm' && selected.some(({ objects }) => objects > 0))) return;
+  yield {
+    at: topOf(marker),
+    message: 'takenFor',
+    severity: isAccident ? 'error' : 'warning',
+    fix: 'rename or move the file, or set directory.recurse or directory.include on the source, which fixes the tool',
+    related: field,
+    data: { application: String(application), tool: tool === 'helm' ? 'Helm' : 'Kustomize' },
+  };
+}
+
+function* directoryFaults(index: Index, source: ApplicationSource): Results {
+  const application = String(source.application);
+  const dropped = (file: InputFile, cause: string): Violation<'dropped'> => ({
+    at: topOf(file),
+    message: 'dropped',
+    severity: 'warning',
+    related: source.field,
+    data: { application, cause },
+  });
+  const read = new Set(source.files);
+  for (const file of source.selected ?? []) {
+    if (file.objects > 0 && !read.has(file)) {
+      yield { ...dropped(file, 'it reads only .yaml, .yml, .json and .jsonnet, in lower case'), severity: 'error' };
+    }
+  }
+  for (const file of source.files) {
+    if (file.objects > 0 || file.status === 'broken' || file.values?.length === 0) continue;
+    if (SOURCE_PATCH.test(basename(file.path))) {
+      yield { at: topOf(file), unchecked: 'this file patches the source, and the patch is not applied' };
+    } else if (file.path.endsWith('.jsonnet')) {
+      yield { at: topOf(file), unchecked: 'Jsonnet is not evaluated: check its output' };
+    } else if (file.path.endsWith('.json') || file.values?.some(({ value }) => isRecord(value) && value.kind)) {
+      yield { ...dropped(file, ''), message: 'notObject' };
+    } else {
+      yield dropped(file, file.values ? 'it has no kind' : 'it does not parse');
+    }
+  }
+  const isOrphan = index.memo(orphanFilter);
+  const [orphan, ...others] = source.nested().filter(isOrphan);
+  if (!orphan) return;
+  const cause = `it is in a subfolder${others.length > 0 ? `, like ${others.length} more` : ''}, and no Application reads it`;
+  yield { ...dropped(orphan, cause), fix: 'set directory.recurse: true on the source, or move the file' };
+}
+
+/** Whether a file holds objects that nothing in the input syncs. */
+function orphanFilter(index: Index): (file: InputFile) => boolean {
+  const sources = applicationSourcesOf(index);
+  // A generator or a tool may reach any folder.
+  const isOpen =
+    index.ofKind('ApplicationSet.argoproj.io').length > 0 ||
+    sources.some(({ tool, selected }) => tool !== 'directory' && selected);
+  const left = new Set(syncUnitsOf(index).find(({ application }) => !application)?.files);
+  return (file) => !isOpen && file.objects > 0 && left.has(file);
+}

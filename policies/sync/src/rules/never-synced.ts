@@ -1,0 +1,95 @@
+import { defineRule, sourceFieldsOf, type SyncUnit, syncUnitsOf } from '@keelson/engine';
+import type { Field, Manifest } from '@keelson/kube';
+import { argoSettingsOf, isHook, isSyncedByArgo, namespaceIn } from '../argo-objects';
+import { isDifferenceIgnored, pointerTo } from '../ignored-differences';
+
+const INJECTORS = [
+  'cert-manager.io/inject-ca-from',
+  'cert-manager.io/inject-ca-from-secret',
+  'cert-manager.io/inject-apiserver-ca',
+  'service.beta.openshift.io/inject-cabundle',
+];
+
+/** Those of Argo CD's default exclusions that people write by hand. */
+const EXCLUDED = new Set([
+  'Event',
+  'Event.events.k8s.io',
+  'Endpoints',
+  'EndpointSlice.discovery.k8s.io',
+  'Lease.coordination.k8s.io',
+  'CertificateSigningRequest.certificates.k8s.io',
+  'CertificateRequest.cert-manager.io',
+]);
+
+const example = (rules: string): string => `apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: { name: monitoring, annotations: { argocd.argoproj.io/sync-wave: '1' } }
+aggregationRule: { clusterRoleSelectors: [{ matchLabels: { example.com/monitoring: 'true' } }] }
+${rules}`;
+
+export const neverSynced = defineRule({
+  id: 'sync/never-synced',
+  severity: 'warning',
+  summary: 'The cluster rewrites or drops a field, so the Application stays OutOfSync',
+  description:
+    'A permanent diff hides real drift, and with self-heal Argo CD keeps writing the field back. The rule also names kinds that Argo CD leaves out by default. It runs only on objects that an Application syncs, or that sit beside an Argo CD annotation.',
+  remedy: "leave the field out, or add it to the Application's ignoreDifferences",
+  messages: {
+    diff: '{{object}} stays OutOfSync at {{pointer}}: {{cause}}',
+    excluded: 'Argo CD excludes the kind {{kind}} by default, so it never applies {{object}}',
+  },
+  example: { bad: example('rules: []\n'), good: example('') },
+  *check(index) {
+    const hasOwnExclusions = index.memo(argoSettingsOf).has('resource.exclusions');
+    for (const unit of syncUnitsOf(index).filter(isSyncedByArgo)) {
+      const scaled = scaledIn(unit);
+      for (const object of unit.objects.filter((one) => !isHook(one))) {
+        if (EXCLUDED.has(object.groupKind) && !hasOwnExclusions) {
+          yield {
+            at: object.get('kind'),
+            message: 'excluded',
+            fix: 'take the kind out of resource.exclusions in argocd-cm, or apply the object in another way',
+            data: { kind: object.groupKind, object: String(object) },
+          };
+        }
+        const isScaled = scaled.size > 0 && scaled.has(`${object.kind} ${namespaceIn(unit, object)}/${object.name}`);
+        for (const [at, cause] of rewrittenFields(object, isScaled)) {
+          if (!at.isSet || isDifferenceIgnored(index, unit, at)) continue;
+          yield { at, message: 'diff', data: { object: String(object), pointer: pointerTo(at.path), cause } };
+        }
+      }
+    }
+  },
+});
+
+function scaledIn(unit: SyncUnit): Set<string> {
+  const autoscalers = unit.objects.filter(({ groupKind }) => groupKind === 'HorizontalPodAutoscaler.autoscaling');
+  return new Set(
+    autoscalers.map((autoscaler) => {
+      const target = autoscaler.get('spec', 'scaleTargetRef');
+      return `${target.get('kind').string} ${namespaceIn(unit, autoscaler)}/${target.get('name').string}`;
+    }),
+  );
+}
+
+function* rewrittenFields(object: Manifest, isScaled: boolean): Iterable<[Field, string]> {
+  const spec = object.get('spec');
+  if (isScaled) yield [spec.get('replicas'), 'a HorizontalPodAutoscaler sets it'];
+  if (object.groupKind === 'ClusterRole.rbac.authorization.k8s.io' && object.get('aggregationRule').isSet) {
+    yield [object.get('rules'), 'the cluster fills in the rules of an aggregated role'];
+  }
+  if (object.kind === 'CustomResourceDefinition' && spec.get('preserveUnknownFields').boolean === false) {
+    yield [spec.get('preserveUnknownFields'), 'the API server drops the value false'];
+  }
+  if (object.groupKind === 'Application.argoproj.io') {
+    for (const recurse of sourceFieldsOf(spec).map((source) => source.get('directory', 'recurse'))) {
+      if (recurse.boolean === false) yield [recurse, 'Argo CD drops the value false'];
+    }
+  }
+  const injector = INJECTORS.find((key) => (object.annotation(key).string ?? 'false') !== 'false');
+  if (injector === undefined) return;
+  const webhooks = [...object.get('webhooks').items(), spec.get('conversion', 'webhook')];
+  for (const holder of [spec, ...webhooks.map((webhook) => webhook.get('clientConfig'))]) {
+    if (holder.get('caBundle').string) yield [holder.get('caBundle'), `the annotation ${injector} has it replaced`];
+  }
+}

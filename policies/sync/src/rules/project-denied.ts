@@ -1,0 +1,190 @@
+import {
+  applicationSourcesOf,
+  defineRule,
+  type Index,
+  type NotJudged,
+  sourceFieldsOf,
+  type SyncUnit,
+  syncUnitsOf,
+  type Violation,
+} from '@keelson/engine';
+import { type Field, groupBy, type Manifest } from '@keelson/kube';
+import {
+  applicationShapesOf,
+  argoSettingsOf,
+  hasApplicationOption,
+  isSkipped,
+  isTemplated,
+  namespaceIn,
+  registrationsOf,
+} from '../argo-objects';
+import { type Cluster, resolveCluster } from '../clusters';
+import { Project } from '../project';
+
+type Result = Violation<'denied'> | NotJudged;
+/** The text of a field in one Application. Undefined when a template leaves it open. */
+type Reader = (field: Field) => string | undefined;
+
+const OPEN = 'an ApplicationSet leaves the value to a generator other than a list, or to a patch';
+const UNKNOWN_CLUSTER =
+  "the project may name the destination in another way: add the cluster's Secret to the input, or use server or name in both";
+
+const example = (namespace: string): string => `apiVersion: argoproj.io/v1alpha1
+kind: AppProject
+metadata: { name: team, namespace: argocd }
+spec: { sourceRepos: ['*'], destinations: [{ name: in-cluster, namespace: team-* }] }
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: { name: web, namespace: argocd }
+spec:
+  project: team
+  source: { repoURL: 'https://git.example.com/web.git', path: deploy }
+  destination: { name: in-cluster, namespace: ${namespace} }
+`;
+
+export const projectDenied = defineRule({
+  id: 'sync/project-denied',
+  severity: 'error',
+  summary: "An Application's project does not permit its source, its destination or one of its objects",
+  description:
+    'One refusal fails the whole sync. It is a warning when the input shows that the project gains permissions from a global project, or from a repository or cluster scoped to it. Waive it if such a grant lies outside the input.',
+  remedy: 'permit it in the AppProject, or use another project',
+  messages: { denied: 'project "{{project}}" does not permit {{what}}: see its {{list}}' },
+  example: { bad: example('web'), good: example('team-web') },
+  *check(index) {
+    const units = new Map(syncUnitsOf(index).map((unit) => [unit.application, unit]));
+    for (const shape of applicationShapesOf(index)) {
+      const said = new Set<string>();
+      for (const read of readersOf(shape.manifest)) {
+        for (const result of judge(index, shape, read, units.get(shape.manifest))) {
+          // A fleet would repeat one refusal for each of its clusters.
+          const key = 'unchecked' in result ? result.unchecked : JSON.stringify(result.data);
+          if (!said.has(key)) yield result;
+          said.add(key);
+        }
+      }
+    }
+  },
+});
+
+/** A reader for each Application that the object is, or is known to generate. */
+function readersOf(owner: Manifest): Reader[] {
+  if (owner.kind === 'Application') return [(field) => field.string ?? ''];
+  const readerOf =
+    (element?: Field): Reader =>
+    ({ string = '' }) => {
+      const text = string.replace(/\{\{\s*\.?(\w+)\s*\}\}/g, (all, key: string) => element?.get(key).string ?? all);
+      return isTemplated(text) ? undefined : text;
+    };
+  const generators = owner.get('spec', 'generators').items();
+  const overrides = generators.some((one) => one.entries().some(([, body]) => body.get('template', 'spec').isSet));
+  if (overrides || owner.get('spec', 'templatePatch').isSet) return [() => undefined];
+  return generators.flatMap((generator) => {
+    const elements = generator.get('selector').isSet ? [] : generator.get('list', 'elements').items();
+    return elements.length > 0 ? elements.map(readerOf) : [readerOf()];
+  });
+}
+
+function* judge(index: Index, shape: Field, read: Reader, unit: SyncUnit | undefined): Iterable<Result> {
+  const spec = shape.get('spec');
+  const name = read(spec.get('project'));
+  if (name === undefined) return yield { at: spec.get('project'), unchecked: OPEN };
+  const named = index.memo(projectsByName).get(name || 'default') ?? [];
+  const [project, rival] = named.filter(
+    ({ manifest }) => named.length === 1 || manifest.namespace === shape.manifest.namespace,
+  );
+  if (!project || rival) {
+    return yield { at: spec.get('project'), unchecked: 'the input does not have exactly one AppProject of that name' };
+  }
+  const home = shape.manifest.get('metadata', 'namespace');
+  if (home.string && !project.permitsApplicationsIn(home.string)) {
+    yield denial(index, project, home, `Applications in namespace "${home.string}"`, 'sourceNamespaces');
+  }
+  for (const at of sourceFieldsOf(spec).map((source) => source.get('repoURL'))) {
+    const url = read(at);
+    if (url === undefined) yield { at, unchecked: OPEN };
+    else if (!project.permitsRepository(url)) {
+      yield denial(index, project, at, `the repository "${url.replace(/\/\/[^/]*:[^/]*@/, '//')}"`, 'sourceRepos');
+    }
+  }
+  const destination = spec.get('destination');
+  const cluster = resolveCluster(index, {
+    server: read(destination.get('server')),
+    name: read(destination.get('name')),
+  });
+  yield* judgeDestination(index, project, destination, cluster, read(destination.get('namespace')));
+  if (unit) yield* judgeObjects(index, project, unit, cluster);
+  if (!unit || index.memo(partlyRead).has(shape.manifest)) {
+    yield {
+      at: spec,
+      unchecked: 'the objects that it syncs are not in the input as a plain directory of an Application',
+    };
+  }
+}
+
+function* judgeObjects(index: Index, project: Project, unit: SyncUnit, cluster: Cluster): Iterable<Result> {
+  for (const object of unit.objects.filter((one) => !isSkipped(one))) {
+    const namespace = namespaceIn(unit, object);
+    const written = object.get('metadata', 'namespace');
+    const list = project.listAgainst(object, namespace !== undefined);
+    const isScopeKnown = written.isSet || index.catalog.namingOf(object.group, object.kind) !== undefined;
+    if (!isScopeKnown && !list !== !project.listAgainst(object, false)) {
+      yield { at: object.get('kind'), unchecked: 'the scope of the kind is unknown: add its CRD to the input' };
+    } else if (list) {
+      yield denial(index, project, object.get('kind'), `this ${object.groupKind}`, list);
+    }
+    if (namespace !== undefined && written.string) yield* judgeDestination(index, project, written, cluster, namespace);
+  }
+  const { application, namespace: name } = unit;
+  if (!application || !name || !hasApplicationOption(application, 'CreateNamespace=true')) return;
+  const list = project.listAgainst({ group: '', kind: 'Namespace', name }, false);
+  const at = application.get('spec', 'syncPolicy', 'syncOptions');
+  // The namespace may exist already.
+  if (list) yield { ...denial(index, project, at, `creating the Namespace "${name}"`, list), severity: 'warning' };
+}
+
+function* judgeDestination(
+  index: Index,
+  project: Project,
+  at: Field,
+  cluster: Cluster,
+  namespace: string | undefined,
+): Iterable<Result> {
+  const isPermitted = project.permitsDestination(cluster, namespace);
+  const where = cluster.name ?? cluster.server;
+  if (isPermitted === undefined) yield { at, unchecked: where && namespace !== undefined ? UNKNOWN_CLUSTER : OPEN };
+  if (isPermitted !== false) return;
+  const what = `${namespace === undefined ? 'any namespace' : `namespace "${namespace}"`} on ${where ?? 'any cluster'}`;
+  yield denial(index, project, at, what, 'destinations');
+}
+
+function denial(index: Index, { manifest }: Project, at: Field, what: string, list: string): Violation<'denied'> {
+  return {
+    at,
+    message: 'denied',
+    severity: index.memo(inheritance)(manifest.name, list) ? 'warning' : 'error',
+    related: manifest.get('spec', list),
+    data: { project: manifest.name, what, list },
+  };
+}
+
+/** Whether one of a project's lists is longer than it is written. */
+function inheritance(index: Index): (project: string, list: string) => boolean {
+  const hasGlobal = argoSettingsOf(index).has('globalProjects');
+  const scoped = new Set([
+    ...registrationsOf(index, 'repository').map((read) => `${read('project')} sourceRepos`),
+    ...registrationsOf(index, 'cluster').map((read) => `${read('project')} destinations`),
+  ]);
+  return (project, list) => hasGlobal || scoped.has(`${project} ${list}`);
+}
+
+function projectsByName(index: Index): Map<string, Project[]> {
+  const projects = index.ofKind('AppProject.argoproj.io').map((manifest) => new Project(manifest));
+  return groupBy(projects, ({ manifest }) => manifest.name);
+}
+
+function partlyRead(index: Index): Set<Manifest> {
+  const unread = applicationSourcesOf(index).filter(({ tool, selected }) => tool !== 'directory' || !selected);
+  return new Set(unread.map(({ application }) => application));
+}
