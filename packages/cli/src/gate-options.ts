@@ -1,7 +1,24 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { list, once } from './options';
+import { configOption, list, namespaceOption, nonEmpty, once, targetOption } from './options';
 
 const FAIL_ON = ['error', 'warning', 'unchecked'];
+
+/** The flags that say how files are to be judged. */
+export function addInputOptions(command: Command): Command {
+  return command
+    .addOption(targetOption())
+    .option('--usage <file>', 'what each account does, to hold against its roles', once)
+    .addOption(namespaceOption())
+    .option('--only <prefix>', 'run only the rules whose ids start so; may be repeated', list)
+    .option('--pod-security <level[:v1.N]>', 'privileged, baseline or restricted; overrides namespace labels', once)
+    .option('--selinux-label <path=label>', 'the label that a host path has on the nodes; may be repeated', repeated)
+    .addOption(configOption())
+    .option('--crds <path>', 'CRDs that are installed apart from the input; may be repeated', repeated);
+}
+
+function repeated(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, nonEmpty(value)];
+}
 
 /** The flags that turn findings into a verdict. `readOnly` names the command's flags that promise to write nothing. */
 export function addVerdictOptions(command: Command, readOnly: readonly string[] = []): void {

@@ -16,11 +16,24 @@ export interface IndexOptions extends Partial<Settings> {
 /** An index for each part of the input that is installed on its own. */
 export function buildIndexes(input: Input, options: IndexOptions = {}): Index[] {
   const units = unitsOf(input);
+  const indexOf = unitIndexer(units, options);
+  return units.map((unit) => indexOf(unit));
+}
+
+/** Indexes one unit of an input that has `units`. */
+export function unitIndexer(
+  units: readonly Unit[],
+  options: IndexOptions,
+): (unit: Unit, overrides?: IndexOptions, previous?: Index) => Index {
   const hasPlainInstall = units.some((unit) => !unit.bundle && unit.documents.length > 0);
-  return units.map((unit) => {
+  return (unit, overrides, previous) => {
     const target = options.target ?? (unit.variant === undefined ? undefined : targetOfVariant(unit.variant));
-    return indexOfUnit(unit, { ...options, target, usage: usageFor(unit, hasPlainInstall, options) });
-  });
+    return indexOfUnit(
+      unit,
+      { ...options, target, usage: usageFor(unit, hasPlainInstall, options), ...overrides },
+      previous,
+    );
+  };
 }
 
 /** A usage file names namespaces, so it speaks of the plain install if there is one, and of a bundle made with it. */
@@ -44,7 +57,7 @@ export function buildIndex(documents: readonly InputDocument[], options: IndexOp
   return indexOfUnit({ documents: [...documents], files: [] }, options);
 }
 
-function indexOfUnit({ documents, files, bundle }: Unit, options: IndexOptions): Index {
+function indexOfUnit({ documents, files, bundle }: Unit, options: IndexOptions, previous?: Index): Index {
   const { target: release = defaultTarget(), mode = 'check', namespace = 'default', selinuxLabels } = options;
   const target = selinuxLabels
     ? { ...release, selinuxLabels: { ...release.selinuxLabels, ...selinuxLabels } }
@@ -64,7 +77,7 @@ function indexOfUnit({ documents, files, bundle }: Unit, options: IndexOptions):
     if (document.duplicateKeys.length > 0) duplicateKeys.set(manifest, document.duplicateKeys);
     return manifest;
   });
-  return new Index(manifests, catalog, { ...options, target, mode }, { files, bundle, duplicateKeys });
+  return new Index(manifests, catalog, { ...options, target, mode }, { files, bundle, duplicateKeys, previous });
 }
 
 /** OLM moves every namespaced object of a bundle to the namespace that it is installed in. */

@@ -19,11 +19,19 @@ interface Tally {
 
 /** Runs the rules. Whatever goes wrong is in the report: this throws for nothing that is in the input. */
 export function check(input: Input, options: CheckOptions): Report {
-  const tally: Tally = { findings: [], unchecked: new Map(), problems: [...input.problems] };
+  return checkIndexes(input, buildIndexes(input, options), options.rules);
+}
+
+/** Why an input cannot be judged in full. */
+export function problemsOfInput(input: Input): Problem[] {
   const isEmpty = input.documents.length === 0 && !input.files.some((file) => file.isCatalog);
-  if (isEmpty && input.problems.length === 0) tally.problems.push(emptyInput(input));
-  const indexes = buildIndexes(input, options);
-  for (const index of indexes) for (const rule of options.rules) runRule(rule, index, tally);
+  return isEmpty && input.problems.length === 0 ? [emptyInput(input)] : [...input.problems];
+}
+
+/** `check`, for indexes of the input that are built already. */
+export function checkIndexes(input: Input, indexes: readonly Index[], rules: readonly Rule[]): Report {
+  const tally: Tally = { findings: [], unchecked: new Map(), problems: problemsOfInput(input) };
+  for (const index of indexes) for (const rule of rules) runRule(rule, index, tally);
 
   const findings = tally.findings.sort(compareFindings);
   const unchecked = [...tally.unchecked.values()];

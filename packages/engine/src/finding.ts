@@ -41,7 +41,7 @@ function subjectOf(at: Field): Pick<Finding, 'path' | 'object' | 'workload'> {
   };
 }
 
-function referenceTo({ apiVersion, kind, namespace, name }: Manifest): ObjectReference {
+export function referenceTo({ apiVersion, kind, namespace, name }: Manifest): ObjectReference {
   return { apiVersion, kind, ...(namespace !== undefined && { namespace }), name };
 }
 

@@ -8,6 +8,7 @@ export * from './report';
 export * from './rule';
 export * from './test-rule';
 export * from './config';
+export * from './diff';
 export * from './gate';
 export * from './output';
 export * from './synth';

@@ -34,6 +34,7 @@ export interface Origins {
   readonly files: readonly InputFile[];
   readonly duplicateKeys: ReadonlyMap<Manifest, readonly DuplicateKey[]>;
   readonly bundle?: Bundle;
+  readonly previous?: Index;
 }
 
 /** The objects that are judged together, with the look-ups that rules share. */
@@ -77,6 +78,11 @@ export class Index {
   /** Set when these objects are one OLM bundle. They all land in an install namespace that the bundle cannot know. */
   get bundle(): Bundle | undefined {
     return this.origins.bundle;
+  }
+
+  /** Under `diff`, the same unit before the upgrade: an empty index if it is new. Otherwise undefined. */
+  get previous(): Index | undefined {
+    return this.origins.previous;
   }
 
   /** Who may do what, by these objects and the target's built-in roles. */

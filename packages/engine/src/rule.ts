@@ -43,6 +43,8 @@ export interface RuleExample {
   readonly target?: string;
   /** A usage file to check both against. Default: none. */
   readonly usage?: string;
+  /** The version that both are an upgrade from, for a rule that needs one. */
+  readonly before?: string;
 }
 
 export interface Rule<MessageId extends string = string> {
@@ -56,6 +58,8 @@ export interface Rule<MessageId extends string = string> {
   readonly remedy: string;
   readonly messages: Readonly<Record<MessageId, string>>;
   readonly example?: RuleExample;
+  /** Set on a rule that reads `index.previous`. `diff` runs these rules and no others. */
+  readonly needsPrevious?: boolean;
   check(index: Index): Iterable<Violation<NoInfer<MessageId>> | NotJudged>;
 }
 

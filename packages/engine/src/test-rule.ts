@@ -2,14 +2,17 @@ import assert from 'node:assert/strict';
 import { parseUsage } from '@keelson/access';
 import { InputError, parseTarget } from '@keelson/kube';
 import { buildIndexes } from './build-index';
+import { compareUnits } from './diff/pair-units';
 import { findingOf, isOlmsDoing } from './finding';
-import { readTexts } from './input';
+import { type Input, readTexts } from './input';
 import type { Rule, Severity } from './rule';
 
 export interface RuleCase {
   readonly name: string;
   /** The manifests: one text, or texts by file name. */
   readonly yaml: string | Readonly<Record<string, string>>;
+  /** The manifests before an upgrade, which the rule sees as `index.previous`. */
+  readonly before?: RuleCase['yaml'];
   /** Default: the newest Kubernetes. */
   readonly target?: string;
   /** The text of a usage file. Default: none. */
@@ -70,14 +73,26 @@ function assertFindings(rule: Rule, testCase: RuleCase, expected: readonly Expec
   });
 }
 
-function findingsOf(rule: Rule, { yaml, target, usage, unchecked }: RuleCase): SeenFinding[] {
-  const texts = typeof yaml === 'string' ? { 'input.yaml': yaml } : yaml;
+function inputOf(yaml: RuleCase['yaml'], file: string): Input {
+  const texts = typeof yaml === 'string' ? { [file]: yaml } : yaml;
   const input = readTexts(Object.entries(texts).map(([path, content]) => ({ path, content })));
   if (input.problems.length > 0) throw new InputError(input.problems);
-  const indexes = buildIndexes(input, {
+  return input;
+}
+
+function findingsOf(rule: Rule, { yaml, before, target, usage, unchecked }: RuleCase): SeenFinding[] {
+  assert.ok(before === undefined || rule.needsPrevious, 'diff would not run this rule: give it needsPrevious: true');
+  const input = inputOf(yaml, 'input.yaml');
+  const options = {
     target: target === undefined ? undefined : parseTarget(target),
     usage: usage === undefined ? undefined : parseUsage(usage, 'usage.yaml'),
-  });
+  };
+  const indexes =
+    before === undefined
+      ? buildIndexes(input, options)
+      : compareUnits({ root: '.', input: inputOf(before, 'before.yaml') }, { root: '.', input }, options).map(
+          ({ index }) => index,
+        );
   const results = indexes.flatMap((index) => [...rule.check(index)]).filter((result) => !isOlmsDoing(result));
   const violations = results.filter((result) => 'message' in result);
   if (unchecked !== undefined) assert.equal(results.length - violations.length, unchecked, 'things left unchecked');

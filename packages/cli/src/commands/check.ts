@@ -2,8 +2,8 @@ import type { GateFlags } from '@keelson/engine';
 import type { Command } from 'commander';
 import { version } from '../../../../package.json';
 import { action, type ExitCode } from '../exit';
-import { addVerdictOptions } from '../gate-options';
-import { configOption, examples, list, namespaceOption, nonEmpty, once, targetOption } from '../options';
+import { addInputOptions, addVerdictOptions } from '../gate-options';
+import { examples, once } from '../options';
 
 interface CheckFlags extends GateFlags {
   readonly format?: string;
@@ -13,15 +13,8 @@ export function addCheck(program: Command): void {
   const command = program
     .command('check')
     .description('run the policies on any Kubernetes YAML or JSON')
-    .argument('<paths...>', 'files and folders, or - for standard input')
-    .addOption(targetOption())
-    .option('--usage <file>', 'what each account does, to hold against its roles', once)
-    .addOption(namespaceOption())
-    .option('--only <prefix>', 'run only the rules whose ids start so; may be repeated', list)
-    .option('--pod-security <level[:v1.N]>', 'privileged, baseline or restricted; overrides namespace labels', once)
-    .option('--selinux-label <path=label>', 'the label that a host path has on the nodes; may be repeated', repeated)
-    .addOption(configOption())
-    .option('--crds <path>', 'CRDs that are installed apart from the input; may be repeated', repeated)
+    .argument('<paths...>', 'files and folders, or - for standard input');
+  addInputOptions(command)
     .option('--format <name>', 'text (default), full (text with no repeats folded), json, sarif, junit or github', once)
     .addHelpText(
       'after',
@@ -32,10 +25,6 @@ export function addCheck(program: Command): void {
     )
     .action(action(runCheck));
   addVerdictOptions(command);
-}
-
-function repeated(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, nonEmpty(value)];
 }
 
 async function runCheck(paths: string[], flags: CheckFlags): Promise<ExitCode> {

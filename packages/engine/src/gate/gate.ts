@@ -37,7 +37,7 @@ export interface Gate {
   readonly project: Project;
   /** The rules to run. */
   readonly rules: readonly Rule[];
-  /** The ids of the rules that only `--only` keeps from running. */
+  /** The ids of the rules that are on but have no say in this run: those outside `--only`, or of another command. */
   readonly leftOut: ReadonlySet<string>;
   /** What the configuration changes, by rule id. */
   readonly severities: ReadonlyMap<string, Severity | 'off'>;
@@ -73,7 +73,7 @@ export async function openGate(builtIn: readonly Rule[], flags: GateFlags): Prom
   return {
     project,
     rules,
-    leftOut: new Set(enabled.filter((rule) => !selected.has(rule)).map(({ id }) => id)),
+    leftOut: new Set(enabled.filter((rule) => !selected.has(rule) || rule.needsPrevious).map(({ id }) => id)),
     severities,
     options: {
       podSecurity: podSecurity === undefined ? undefined : parsePodSecurity(podSecurity),

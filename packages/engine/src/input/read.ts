@@ -55,6 +55,18 @@ export function readTexts(files: readonly { readonly path: string; readonly cont
   return input;
 }
 
+/** Reads files that are not on disk, as `readInput` would if they were. */
+export function readStored(
+  files: readonly { readonly path: string; readonly named: boolean; readonly content?: Uint8Array }[],
+): Input {
+  const input: Input = { documents: [], files: [], problems: [] };
+  for (const { path, named, content } of files) {
+    if (content) addBytes(input, { path, named, bytes: content.length }, () => content);
+    else addSkipped(input, { path, named, bytes: 0 });
+  }
+  return input;
+}
+
 function addBytes(input: Input, origin: Origin, read: () => Uint8Array): void {
   let bytes: Uint8Array;
   let text: string;

@@ -70,6 +70,7 @@ function examplesOf({ example }: Rule): [title: string, yaml: string][] {
   if (example === undefined) return [];
   const examples: [string, string | undefined][] = [
     ['With this usage file', example.usage],
+    ['Before the upgrade', example.before],
     [example.target === undefined ? 'Flagged' : `Flagged on ${example.target}`, example.bad],
     ['Accepted', example.good],
   ];

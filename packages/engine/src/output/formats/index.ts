@@ -19,8 +19,12 @@ export const FORMATTERS = {
 } satisfies Record<string, Formatter>;
 
 export function formatterNamed(name: string): Formatter {
-  if (Object.hasOwn(FORMATTERS, name)) return FORMATTERS[name as keyof typeof FORMATTERS];
-  const names = Object.keys(FORMATTERS);
+  return chooseFormat<Formatter>(FORMATTERS, name);
+}
+
+export function chooseFormat<T>(formats: Readonly<Record<string, T>>, name: string): T {
+  if (Object.hasOwn(formats, name)) return formats[name] as T;
+  const names = Object.keys(formats);
   throw new InputError({
     where: '--format',
     message: `unknown format "${name}"${didYouMean(name, names)}`,

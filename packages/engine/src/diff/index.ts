@@ -1,0 +1,4 @@
+export { diffPaths } from './diff-paths';
+export { diffFormatterNamed } from './formats';
+export { type ObjectPair, objectPairsOf, survivorsOf } from './pair-objects';
+export { withoutSecrets } from './secrets';

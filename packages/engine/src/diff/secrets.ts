@@ -1,0 +1,31 @@
+import { isRecord, mayHoldSecret } from '@keelson/kube';
+
+const HIDDEN = '(hidden)';
+const PUBLIC_IN_SECRET = new Set(['apiVersion', 'kind', 'type', 'immutable', 'metadata']);
+const PUBLIC_IN_METADATA = new Set(['name', 'namespace', 'labels']);
+
+/** Where a value lies: in the open, in a Secret's metadata, or in a part that is never shown. */
+export type Exposure = 'open' | 'metadata' | 'hidden';
+
+/** The exposure of what lies under `key`, in any of `holders`. A Secret may sit inside another object. */
+export function exposureBelow(exposure: Exposure, holders: readonly unknown[], key: string): Exposure {
+  if (exposure === 'hidden' || key === 'kubectl.kubernetes.io/last-applied-configuration') return 'hidden';
+  if (exposure === 'metadata') return PUBLIC_IN_METADATA.has(key) ? 'open' : 'hidden';
+  if (!holders.some((holder) => isRecord(holder) && /^secret$/i.test(String(holder.kind)))) return 'open';
+  if (key === 'metadata') return 'metadata';
+  return PUBLIC_IN_SECRET.has(key) ? 'open' : 'hidden';
+}
+
+export function isSecretText(value: unknown): boolean {
+  return typeof value === 'string' && (mayHoldSecret(value) || value.includes('PRIVATE KEY-----'));
+}
+
+/** A copy that is safe to print. */
+export function withoutSecrets(value: unknown, exposure: Exposure = 'open'): unknown {
+  if (exposure === 'hidden' || isSecretText(value)) return HIDDEN;
+  if (Array.isArray(value)) return value.map((item) => withoutSecrets(item, exposure));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, child]) => [key, withoutSecrets(child, exposureBelow(exposure, [value], key))]),
+  );
+}

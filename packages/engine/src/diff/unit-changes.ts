@@ -1,0 +1,53 @@
+import { labelledStandard, POD_SECURITY_MODES, type PodSecurityMode, strictestLevel } from '@keelson/admission';
+import { type Manifest, podOf } from '@keelson/kube';
+import { referenceTo } from '../finding';
+import type { ObjectChange, SecurityChange, UnitChanges } from './changes';
+import { fieldChanges } from './field-changes';
+import { type ObjectPair, objectPairsOf } from './pair-objects';
+import type { ComparedUnit } from './pair-units';
+import { permissionChanges } from './permission-changes';
+
+/** Undefined when nothing changed. */
+export function changesOf({ index, ...unit }: ComparedUnit): UnitChanges | undefined {
+  const pairs = objectPairsOf(index);
+  const objects = pairs.flatMap(objectChange);
+  if (objects.length === 0 || !index.previous) return undefined;
+  const minor = index.settings.podSecurity?.minor ?? index.target.kubernetesMinor;
+  const security = pairs.flatMap((pair) => securityChanges(pair, minor));
+  return { ...unit, objects, permissions: permissionChanges(index.previous, index), security };
+}
+
+function objectChange({ before, after }: ObjectPair): ObjectChange[] {
+  // What OLM derives shows as fields of its CSV.
+  const [old, current] = [before, after].map((side) => (side?.derivation ? undefined : side));
+  const shown = current ?? old;
+  const fields = old && current ? fieldChanges(old.object, current.object) : [];
+  if (!shown || (old && current && fields.length === 0)) return [];
+  const type = old && current ? 'changed' : current ? 'added' : 'removed';
+  return [{ type, object: referenceTo(shown), file: shown.source.file, fields }];
+}
+
+function securityChanges({ before, after }: ObjectPair, minor: number): SecurityChange[] {
+  if (!after) return [];
+  const object = referenceTo(after);
+  const levelOf = (workload?: Manifest): string | undefined => {
+    const pod = workload && podOf(workload);
+    return pod && strictestLevel(pod, minor);
+  };
+  const levels =
+    after.groupKind === 'Namespace'
+      ? POD_SECURITY_MODES.map((mode) => ({
+          object,
+          mode,
+          before: standardOf(before, mode),
+          after: standardOf(after, mode),
+        }))
+      : [{ object, before: levelOf(before), after: levelOf(after) }];
+  // A newcomer is of note only if it is less than restricted.
+  return levels.filter((level) => level.before !== level.after && (before || !level.after?.startsWith('restricted')));
+}
+
+function standardOf(namespace: Manifest | undefined, mode: PodSecurityMode): string | undefined {
+  const standard = namespace && labelledStandard(namespace, mode);
+  return standard && (standard.minor === undefined ? standard.level : `${standard.level}:v1.${standard.minor}`);
+}

@@ -1,0 +1,67 @@
+import { syncOptionsOf } from '@keelson/admission';
+import { defineRule, objectPairsOf } from '@keelson/engine';
+import { applicationsByObject, isHook } from '../argo';
+import { CRD } from '../crds';
+
+const CLUSTER_KINDS = ['ClusterInstance.siteconfig.open-cluster-management.io', 'ClusterDeployment.hive.openshift.io'];
+
+const HARMS = new Map([
+  ['Namespace', 'deletes everything in it'],
+  [CRD, 'deletes every object of its kind'],
+  ['PersistentVolumeClaim', 'may delete its data'],
+  ['PersistentVolume', 'may delete its data'],
+  ['ManagedCluster.cluster.open-cluster-management.io', 'detaches the cluster'],
+  ['BareMetalHost.metal3.io', 'deprovisions the host'],
+  ...CLUSTER_KINDS.map((kind) => [kind, 'deprovisions the cluster'] as const),
+]);
+
+const namespace = (name: string): string => `apiVersion: v1\nkind: Namespace\nmetadata: { name: ${name} }\n`;
+
+export const dangerousPrune = defineRule({
+  id: 'upgrade/dangerous-prune',
+  severity: 'error',
+  needsPrevious: true,
+  summary: 'An upgrade removes, or moves to another Application, an object whose deletion loses data or a cluster.',
+  description:
+    'Argo CD prunes what an Application no longer renders. Only the old object can protect itself, with `Prune=false`. ' +
+    "A cluster's Namespace or ClusterInstance is a warning even then. So are `Prune=confirm`, a CRD, which Argo CD " +
+    'does not track, and a whole variant that is gone.',
+  remedy:
+    'restore it, or first sync it with argocd.argoproj.io/sync-options: Prune=false; waive this if it is to be deleted',
+  messages: {
+    removed: '{{object}} is removed, and deleting it {{harm}}{{guard}}',
+    moved: '{{object}} moves from {{from}} to {{to}}; the first may prune it, which {{harm}}{{guard}}',
+  },
+  example: {
+    before: namespace('data'),
+    bad: namespace('store'),
+    good: `${namespace('data')}---\n${namespace('store')}`,
+  },
+  *check(index) {
+    const { previous } = index;
+    if (!previous) return;
+    const [oldOwners, newOwners] = [previous.memo(applicationsByObject), index.memo(applicationsByObject)];
+    const clusterNamespaces = new Set(
+      CLUSTER_KINDS.flatMap((kind) => previous.ofKind(kind)).map((cluster) => cluster.namespace),
+    );
+    for (const { before, after } of objectPairsOf(index)) {
+      const harm = before && HARMS.get(before.groupKind);
+      if (!before || !harm || !oldOwners.has(before) || isHook(before)) continue;
+      const [from, to] = [oldOwners.get(before), after && newOwners.get(after)];
+      if (after && (!from || String(from) === String(to))) continue;
+
+      const option = ['Prune=false', 'Prune=confirm'].find((name) => syncOptionsOf(before).includes(name));
+      const isCluster =
+        CLUSTER_KINDS.includes(before.groupKind) || (before.kind === 'Namespace' && clusterNamespaces.has(before.name));
+      if (option === 'Prune=false' && !isCluster) continue;
+      const guard = option ? `; only ${option} holds that back` : '';
+      yield {
+        at: (after ?? before).get('metadata', 'name'),
+        message: after ? 'moved' : 'removed',
+        data: { object: String(before), harm, guard, from: String(from), to: String(to ?? 'no Application') },
+        severity: option || before.groupKind === CRD || index.manifests.length === 0 ? 'warning' : 'error',
+        ...(option && { fix: 'restore it, or if this is meant, retire or hand over the live object by hand' }),
+      };
+    }
+  },
+});

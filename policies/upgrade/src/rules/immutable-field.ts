@@ -1,0 +1,155 @@
+import { syncOptionsOf } from '@keelson/admission';
+import { defineRule, type Index, survivorsOf, type Violation, withoutSecrets } from '@keelson/engine';
+import { ensure, type Field, formatPath, isRecord, type Manifest } from '@keelson/kube';
+import { applicationsByObject, isHook } from '../argo';
+import { schemaOf } from '../crds';
+import { IMMUTABLE_FIELDS } from '../immutable-fields';
+import { amountOf, firstDifference, storedForm } from '../stored-form';
+
+type Fault = Violation<'changed' | 'sealed' | 'shrunk'>;
+
+const binding = (name: string, role: string): string => `apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: { name: ${name}, namespace: demo }
+roleRef: { kind: ClusterRole, name: ${role} }
+`;
+
+export const immutableField = defineRule({
+  id: 'upgrade/immutable-field',
+  severity: 'error',
+  needsPrevious: true,
+  summary: 'An upgrade changes a field that cannot be changed.',
+  description:
+    'The API server refuses the update, so the sync or the OLM upgrade stops half way. Spelling out a default is no ' +
+    'change. Hooks, and objects that Argo CD deletes and makes again (`Force=true,Replace=true`), are left alone.',
+  remedy: 'keep the old value, or give the object a new name so that it is made anew',
+  messages: {
+    changed: '{{field}} of {{object}} is immutable, but {{change}}',
+    sealed: '{{object}} is marked immutable, but {{field}} changes',
+    shrunk: '{{object}} cannot shrink from {{before}} to {{after}}',
+  },
+  example: { before: binding('team', 'view'), bad: binding('team', 'edit'), good: binding('team-edit', 'edit') },
+  *check(index) {
+    const schemas = new Map<string, Field | undefined>();
+    for (const { before, after } of survivorsOf(index)) {
+      // OLM gives the roles and bindings of each CSV new names.
+      if (after.name === '' || (after.derivation && after.kind !== 'Deployment')) continue;
+      const schema = ensure(schemas, `${after.apiVersion} ${after.kind}`, () => {
+        const crd = index.catalog.kind(after.group, after.kind)?.crd;
+        return crd && schemaOf(crd, after.version);
+      });
+      const faults = [
+        ...builtInFaults(before, after),
+        ...sealedFaults(before, after),
+        ...shrinkFaults(before, after),
+        ...(schema && before.version === after.version ? customFaults(schema, before.root, after.root) : []),
+      ];
+      if (faults.length > 0 && !isRecreated(after, index)) yield* faults;
+    }
+  },
+});
+
+function isRecreated(object: Manifest, index: Index): boolean {
+  if (index.bundle) return false;
+  const ofApplication = index
+    .memo(applicationsByObject)
+    .get(object)
+    ?.get('spec', 'syncPolicy', 'syncOptions')
+    .strings();
+  const own = syncOptionsOf(object);
+  return isHook(object) || (own.includes('Force=true') && [...own, ...(ofApplication ?? [])].includes('Replace=true'));
+}
+
+function* builtInFaults(before: Manifest, after: Manifest): Iterable<Fault> {
+  for (const entry of IMMUTABLE_FIELDS.get(after.groupKind) ?? []) {
+    const path = entry.path.split('.');
+    const [old, current] = [before.get(...path), after.get(...path)];
+    if (entry.when?.(before, after) === false || (entry.isAssigned && !(old.isSet && current.isSet))) continue;
+    const mutable = entry.except?.(before) ?? [];
+    const stored = ({ value }: Field): unknown =>
+      storedForm(without(storedForm(value, path.at(-1)), mutable), path.at(-1)) ?? entry.default;
+    const below = firstDifference(stored(old), stored(current));
+    if (below) yield changed(entry.path, old.get(...below), current.get(...below));
+  }
+}
+
+function without(value: unknown, keys: readonly string[]): unknown {
+  if (Array.isArray(value)) return value.map((item) => without(item, keys));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, child]) => (keys.includes(key) ? [] : [[key, without(child, keys)]])),
+  );
+}
+
+function changed(field: string, old: Field, current: Field): Fault {
+  const shown = ({ isSet, value }: Field): string => (isSet ? JSON.stringify(withoutSecrets(value)) : 'unset');
+  const place = formatPath(current.path);
+  const isBrief = [old, current].every((side) => !side.isSet || typeof side.value !== 'object');
+  const change = `${place === field ? 'it' : place} changes${isBrief ? ` from ${shown(old)} to ${shown(current)}` : ''}`;
+  return { at: current, message: 'changed', data: { field, object: String(current.manifest), change }, related: old };
+}
+
+function* sealedFaults(before: Manifest, after: Manifest): Iterable<Fault> {
+  if (!['ConfigMap', 'Secret'].includes(after.groupKind) || !before.get('immutable').boolean) return;
+  const [olds, news] = [contentOf(before), contentOf(after)];
+  const key = [...news.keys(), ...olds.keys()].find((name) => olds.get(name)?.stored !== news.get(name)?.stored);
+  const at =
+    key === undefined ? after.get('immutable') : after.get(...((news.get(key) ?? olds.get(key))?.field.path ?? []));
+  if (key === undefined && at.boolean) return;
+  yield { at, message: 'sealed', data: { object: String(after), field: formatPath(at.path) } };
+}
+
+/** The server folds a Secret's `stringData` into its `data`. */
+function contentOf(object: Manifest): Map<string, { field: Field; stored: string }> {
+  return new Map(
+    ['data', 'binaryData', 'stringData'].flatMap((part) =>
+      object
+        .get(part)
+        .entries()
+        .map(([key, field]) => {
+          const isEncoded = part === 'binaryData' || (part === 'data' && object.kind === 'Secret');
+          return [
+            key,
+            { field, stored: Buffer.from(field.string ?? '', isEncoded ? 'base64' : 'utf8').toString('hex') },
+          ] as const;
+        }),
+    ),
+  );
+}
+
+function* shrinkFaults(before: Manifest, after: Manifest): Iterable<Fault> {
+  if (after.groupKind !== 'PersistentVolumeClaim') return;
+  const path = ['spec', 'resources', 'requests', 'storage'];
+  const [old, at] = [before.get(...path), after.get(...path)];
+  if ((amountOf(at.value) ?? Infinity) >= (amountOf(old.value) ?? 0)) return;
+  yield { at, message: 'shrunk', data: { object: String(after), before: String(old.value), after: String(at.value) } };
+}
+
+/** The server runs `self == oldSelf` only where both sides have a value. */
+function* customFaults(schema: Field, old: Field, current: Field): Iterable<Fault> {
+  const [was, is] = [withDefaults(schema, old.value), withDefaults(schema, current.value)];
+  const below = was === undefined || is === undefined ? undefined : firstDifference(was, is);
+  if (!below) return;
+  const rules = schema
+    .get('x-kubernetes-validations')
+    .items()
+    .map((rule) => rule.get('rule').string?.replace(/\s/g, ''));
+  const isOrdered = (schema.get('x-kubernetes-list-type').string ?? 'atomic') === 'atomic';
+  if (isOrdered && (rules.includes('self==oldSelf') || rules.includes('oldSelf==self'))) {
+    yield changed(formatPath(current.path), old.get(...below), current.get(...below));
+    return;
+  }
+  for (const [key, property] of schema.get('properties').entries())
+    yield* customFaults(property, old.get(key), current.get(key));
+}
+
+function withDefaults(schema: Field, written: unknown): unknown {
+  const value = written ?? schema.get('default').value;
+  if (Array.isArray(value)) return value.map((item) => withDefaults(schema.get('items'), item));
+  if (!isRecord(value)) return value;
+  const filled = schema
+    .get('properties')
+    .entries()
+    .map(([key, property]) => [key, withDefaults(property, value[key])]);
+  return { ...value, ...Object.fromEntries(filled) };
+}
