@@ -13,6 +13,8 @@ export interface Call {
   /** It goes to the namespace where events about this resource are kept. */
   readonly about?: string;
   readonly reason: string;
+  /** Why it is granted, although a real program does not ask for it in an ordinary run. */
+  readonly keptBecause?: string;
 }
 
 export type UseOption = Exclude<keyof Use, 'does'>;
@@ -94,7 +96,14 @@ export const BEHAVIOUR_SPECS: Readonly<Record<Behaviour, BehaviourSpec>> = {
     calls: () => [
       { verbs: ['create'], resource: LEASES, unnamed: true, reason: 'the first candidate creates the lease' },
       { verbs: ['get', 'update'], resource: LEASES, reason: 'takes and renews the lease' },
-      { verbs: ['create', 'patch'], resource: 'events', unnamed: true, reason: 'records who became leader' },
+      { verbs: ['create'], resource: 'events', unnamed: true, reason: 'records who became leader' },
+      {
+        verbs: ['patch'],
+        resource: 'events',
+        unnamed: true,
+        reason: 'counts an election that repeats',
+        keptBecause: 'a recorder patches a repeat, and a process that keeps running can win the lease again',
+      },
     ],
   },
   recordEvents: {
