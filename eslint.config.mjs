@@ -12,10 +12,11 @@ const LAYERS = {
   'packages/admission': ['kube'],
   'packages/engine': ['kube', 'access', 'admission'],
   'packages/constructs': ['kube', 'access', 'admission'],
+  'packages/evidence': CHECKER,
   'policies/*': CHECKER,
   'policies/all': ['engine', 'policy-*'],
   'packages/testing': [...CHECKER, 'policy-*'],
-  'packages/cli': [...CHECKER, 'policy-*', 'testing'],
+  'packages/cli': [...CHECKER, 'policy-*', 'testing', 'evidence'],
   'apps/*': ['app-*'],
 };
 const USES_CDK8S = ['packages/constructs', 'apps/*'];
