@@ -1,15 +1,17 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
+import { addAudit } from './commands/audit';
 import { addCheck } from './commands/check';
 import { addReport } from './commands/report';
 import { addDiff } from './commands/diff';
+import { addProve } from './commands/prove';
 import { addRules } from './commands/rules';
 import { addSynth } from './commands/synth';
 import { addWhy } from './commands/why';
 import { EXIT } from './exit';
 
 /** Each only declares its arguments. What it needs to run is imported when it runs. */
-const COMMANDS = [addSynth, addCheck, addDiff, addWhy, addReport, addRules];
+const COMMANDS = [addSynth, addCheck, addDiff, addWhy, addReport, addRules, addProve, addAudit];
 
 async function main(): Promise<void> {
   const program = new Command('keelson')

@@ -1,0 +1,125 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import type { AccountUsage, Usage } from '@keelson/access';
+import type { Index } from '@keelson/engine';
+import type { AuditReport } from '@keelson/evidence';
+import type { ApiCatalog, Problem } from '@keelson/kube';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { action, EXIT, type ExitCode } from '../exit';
+import { examples, list, namespaceOption, nonEmpty, once, targetOption } from '../options';
+
+interface AuditFlags {
+  readonly usage?: string;
+  readonly manifests?: readonly string[];
+  readonly account?: readonly string[];
+  readonly target?: string;
+  readonly namespace?: string;
+  readonly window: number;
+  readonly writeUsage?: string;
+  readonly format: 'text' | 'json';
+}
+
+const SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
+
+export function addAudit(program: Command): void {
+  program
+    .command('audit')
+    .description("hold the API server's audit log against declarations, and trace deleted Namespaces and CRDs")
+    .argument('<file>', 'audit events as JSON, plain or gzipped; - for standard input', nonEmpty)
+    .option('--usage <file>', 'compare with these declarations (default: the usage.yaml among the manifests)', once)
+    .option('--manifests <path>', 'compare with the roles in this file or folder; may be repeated', addPath)
+    .option('--account <name>', 'only this ServiceAccount, as name or namespace/name; may be repeated', list)
+    .addOption(targetOption())
+    .addOption(namespaceOption())
+    .addOption(
+      new Option('--window <duration>', 'flag a deletion this soon after creation').argParser(seconds).default(600, '10m'),
+    )
+    .option('--write-usage <file>', 'write a first usage file from the calls; never overwrites', once)
+    .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'))
+    .addHelpText(
+      'after',
+      examples(
+        'keelson audit audit.log.gz --usage usage.yaml --manifests deploy/',
+        'keelson audit audit.log --account tuning/manager --write-usage usage.yaml',
+      ),
+    )
+    .action(action(runAudit));
+}
+
+function addPath(path: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, nonEmpty(path)];
+}
+
+function seconds(duration: string): number {
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)([a-z])$/.exec(duration) ?? [];
+  const size = SECONDS[unit];
+  if (size === undefined) throw new InvalidArgumentError('Write it like 30s, 10m, 2h or 1d.');
+  return Number(amount) * size;
+}
+
+async function runAudit(file: string, flags: AuditFlags, command: Command): Promise<ExitCode> {
+  const { writeUsage } = flags;
+  if (file === '-' && flags.manifests?.includes('-')) command.error('error: only one input can be standard input');
+  if (writeUsage !== undefined && existsSync(writeUsage))
+    command.error(`error: ${writeUsage} exists, and --write-usage never overwrites; name a new file`);
+  const { audit, describeAudit } = await import('@keelson/evidence');
+  const { harmlessJson } = await import('@keelson/engine');
+  const { printLines, printProblems } = await import('../print');
+
+  const { report, hasErrors, observed } = await audit(file, {
+    ...(await loadSources(flags)),
+    accounts: flags.account,
+    windowSeconds: flags.window,
+    observe: writeUsage !== undefined,
+  });
+  if (flags.format === 'json') process.stdout.write(harmlessJson(report));
+  else printLines(process.stdout, describeAudit(report));
+  printLines(
+    process.stderr,
+    report.log.warnings.map((warning) => `warning: ${warning}`),
+  );
+  printProblems(corruptionIn(report.log));
+  if (writeUsage !== undefined) printLines(process.stderr, [await saveUsage(writeUsage, observed)]);
+  if (report.log.corrupt.count > 0) return EXIT.failed;
+  return hasErrors ? EXIT.found : EXIT.passed;
+}
+
+async function loadSources(flags: AuditFlags): Promise<{ catalog: ApiCatalog; usage?: Usage; index?: Index }> {
+  const { parseUsage } = await import('@keelson/access');
+  const { indexOfSet, setOfPaths } = await import('@keelson/engine');
+  const kube = await import('@keelson/kube');
+  const { manifests, usage, namespace } = flags;
+  const target = flags.target === undefined ? undefined : kube.parseTarget(flags.target);
+  if (manifests !== undefined) {
+    const index = indexOfSet(setOfPaths(manifests, { target, namespace, usage, findsUsage: true }));
+    return { index, catalog: index.catalog, usage: index.settings.usage };
+  }
+  return {
+    catalog: kube.ApiCatalog.for(target ?? kube.defaultTarget()),
+    usage: usage === undefined ? undefined : parseUsage(kube.readTextFile(usage), usage),
+  };
+}
+
+function corruptionIn({ file, corrupt: { count, places } }: AuditReport['log']): Problem[] {
+  if (count === 0) return [];
+  return [
+    ...places.map(({ line, cause }) => ({ where: `${file}:${line}`, message: cause })),
+    {
+      where: file,
+      message: `the report leaves out what could not be read: ${count} in all`,
+      fix: 'copy the log again, or remove those lines',
+    },
+  ];
+}
+
+async function saveUsage(file: string, accounts: readonly AccountUsage[]): Promise<string> {
+  const { formatUsage } = await import('@keelson/access');
+  const { counted } = await import('@keelson/engine');
+  const { InputError } = await import('@keelson/kube');
+  if (accounts.length === 0) {
+    const message = 'not written: the log holds no call by a ServiceAccount that needs a declaration';
+    throw new InputError({ where: file, message, fix: 'give a log of a time when the program ran' });
+  }
+  const heading = '# Written from an audit log. Error paths rarely run: add what the code does when a call fails.\n';
+  writeFileSync(file, heading + formatUsage(accounts), { flag: 'wx' });
+  return `wrote ${file} with ${counted(accounts.length, 'account')}`;
+}

@@ -1,0 +1,117 @@
+import { type Account, type AccountUsage, usesFor } from '@keelson/access';
+import { accountsNamed, unknownAccount } from '@keelson/engine';
+import { groupBy, InputError } from '@keelson/kube';
+import { type Call, Calls, questionsOf } from './calls';
+import { type Deletion, Deletions } from './deletions';
+import { accountOf, userOf } from './event';
+import { Expectations, leavesNoTrace, type Permission, type Sources } from './expectations';
+import { type LogSummary, readLog } from './read-log';
+
+export interface AuditOptions extends Sources {
+  /** Only these ServiceAccounts, by `name` or `namespace/name`. */
+  readonly accounts?: readonly string[];
+  /** A deletion within this time of the creation is flagged. */
+  readonly windowSeconds: number;
+  /** Whether to work out `observed`. */
+  readonly observe?: boolean;
+}
+
+export interface AuditReport {
+  readonly version: 1;
+  readonly log: LogSummary;
+  /** Those compared. */
+  readonly accounts: readonly { readonly user: string; readonly requests: number }[];
+  /** By the authorizer. `compared` is true for everybody when no account was chosen. */
+  readonly refused: readonly (Call & { readonly compared: boolean })[];
+  /** Authorized, and then answered 403. */
+  readonly refusedByAdmission: readonly Call[];
+  readonly undeclared: readonly Call[];
+  readonly unused: readonly (Permission & { readonly user: string })[];
+  /** Permissions whose use no log shows. */
+  readonly untraceable: readonly (Permission & { readonly user: string })[];
+  readonly windowSeconds: number;
+  readonly deletions: readonly Deletion[];
+}
+
+export interface Audit {
+  readonly report: AuditReport;
+  /** Whether an account compared made a call that was refused or is not declared. */
+  readonly hasErrors: boolean;
+  /** Declarations for what the ServiceAccounts did or tried. */
+  readonly observed: readonly AccountUsage[];
+}
+
+/** Streams the audit log at `file`, or `-`, and holds it against what is declared. */
+export async function audit(file: string, options: AuditOptions): Promise<Audit> {
+  const expectations = new Expectations(options);
+  const isComparing = options.usage !== undefined || options.index !== undefined;
+  const compared = isComparing ? narrow(expectations.accounts, options.accounts, unknownAccount) : [];
+  const comparedUsers = new Set(compared.map(userOf));
+  const isChosen = (user: string): boolean => {
+    if (isComparing) return comparedUsers.has(user);
+    const account = accountOf(user);
+    return options.accounts?.some((text) => account && accountsNamed(text, [account]).length > 0) ?? true;
+  };
+
+  const made = new Calls(expectations.names);
+  const refusals = { authorizer: new Calls(expectations.names), admission: new Calls(expectations.names) };
+  const deletions = new Deletions();
+  const requestCounts = new Map<string, number>();
+  const isFollowing = isComparing || options.observe || options.accounts !== undefined;
+  const log = await readLog(file, (event) => {
+    deletions.add(event);
+    if (event.refusedBy) for (const question of questionsOf(event)) refusals[event.refusedBy].add(event, question);
+    if (!isFollowing || !isChosen(event.user)) return;
+    requestCounts.set(event.user, (requestCounts.get(event.user) ?? 0) + 1);
+    for (const question of questionsOf(event)) made.add(event, question);
+  });
+
+  const callsByUser = groupBy(made.sorted(), ({ user }) => user);
+  const callsOf = (user: string): Call[] => callsByUser.get(user) ?? [];
+  const seen = [...callsByUser.keys()].flatMap((user) => accountOf(user) ?? []);
+  const accounts = isComparing || options.accounts === undefined ? compared : narrow(seen, options.accounts, absent);
+  if (isComparing && seen.length === 0) {
+    log.warnings.push(`${log.file}: no request is from an account compared; check their namespaces and the audit policy`);
+  }
+  const unused = compared.flatMap((account) => {
+    const user = userOf(account);
+    return expectations.unusedBy(account, callsOf(user)).map((permission) => ({ user, ...permission }));
+  });
+  const report: AuditReport = {
+    version: 1,
+    log,
+    accounts: accounts.map(userOf).map((user) => ({ user, requests: requestCounts.get(user) ?? 0 })),
+    refused: refusals.authorizer.sorted().map((call) => ({ ...call, compared: isChosen(call.user) })),
+    refusedByAdmission: refusals.admission.sorted(),
+    undeclared: compared.flatMap((account) =>
+      callsOf(userOf(account)).filter((call) => !expectations.expects(account, call)),
+    ),
+    unused: unused.filter((permission) => !leavesNoTrace(permission)),
+    untraceable: unused.filter(leavesNoTrace),
+    windowSeconds: options.windowSeconds,
+    deletions: deletions.paired(options.windowSeconds),
+  };
+  const observed = (options.observe ? seen : []).flatMap((account) => {
+    const calls = callsOf(userOf(account)).filter((call) => !expectations.isOpenToAll(call));
+    return calls.length === 0 ? [] : { ...account, uses: usesFor(calls, account.namespace, options.catalog) };
+  });
+  return { report, observed, hasErrors: report.undeclared.length > 0 || report.refused.some((call) => call.compared) };
+}
+
+function absent(text: string): InputError {
+  return new InputError({
+    where: '--account',
+    message: `the log holds no request from a ServiceAccount "${text}"`,
+    fix: 'write it as name or namespace/name, and check that the audit policy records it',
+  });
+}
+
+function narrow(accounts: readonly Account[], wanted: readonly string[] | undefined, refusal: typeof unknownAccount): readonly Account[] {
+  if (wanted === undefined) return accounts;
+  const named = wanted.flatMap((text) => {
+    const matches = accountsNamed(text, accounts);
+    if (matches.length === 0) throw refusal(text, accounts);
+    return matches;
+  });
+  return [...new Set(named)];
+}

@@ -1,0 +1,2 @@
+export { audit, type AuditReport } from './audit';
+export { describeAudit } from './describe';
