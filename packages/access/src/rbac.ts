@@ -35,6 +35,7 @@ export class Rbac {
   private readonly bondsBySubject = new Map<string, Bond[]>();
   private readonly grantsByBond = new Map<Bond, readonly Grant[]>();
 
+  /** @internal */
   constructor(
     objects: readonly Manifest[],
     private readonly catalog: ApiCatalog,
@@ -60,7 +61,7 @@ export class Rbac {
     return this.bondsOf(account).some((bond) => this.grantsMeeting(bond, request).length > 0);
   }
 
-  /** The bindings that reach an account: by name, as a user, or through a group. */
+  /** The bindings that reach an account: by name, as a user, or through a group. @internal */
   bondsOf({ namespace, name }: Account): Bond[] {
     const groups = [`system:serviceaccounts:${namespace}`, 'system:serviceaccounts', 'system:authenticated'];
     const identities: Subject[] = [
@@ -70,37 +71,39 @@ export class Rbac {
     return identities.flatMap((subject) => this.bondsBySubject.get(subjectKey(subject)) ?? []);
   }
 
+  /** @internal */
   grantsOf(account: Account): Grant[] {
     return this.bondsOf(account).flatMap((bond) => this.grantsThrough(bond));
   }
 
-  /** Every grant, to any subject, that allows a request. */
+  /** Every grant, to any subject, that allows a request. @internal */
   whoCan(request: AccessRequest): Grant[] {
     return [...this.bondsBySubject.values()].flat().flatMap((bond) => this.grantsMeeting(bond, request));
   }
 
-  /** The role that a binding refers to, if it is in the input or built in. */
+  /** The role that a binding refers to, if it is in the input or built in. @internal */
   roleOf(binding: Manifest): Manifest | undefined {
     return this.bindableRoles(binding).get(binding.get('roleRef', 'name').string ?? '');
   }
 
-  /** The roles, by name, that a binding could refer to with the given kind. Default: its own `roleRef.kind`. */
+  /** The roles, by name, that a binding could refer to with the given kind. Default: its own `roleRef.kind`. @internal */
   bindableRoles(binding: Manifest, kind = binding.get('roleRef', 'kind').string): ReadonlyMap<string, Manifest> {
     const namespace = namespaceOfBinding(binding);
     if (kind === 'ClusterRole') return this.roles.in(undefined);
     return kind === 'Role' && namespace !== undefined ? this.roles.in(namespace) : new Map();
   }
 
-  /** A role's rules after aggregation. */
+  /** A role's rules after aggregation. @internal */
   rulesOf(role: Manifest): readonly Field[] {
     return this.roles.rulesOf(role);
   }
 
+  /** @internal */
   isBuiltIn(object: Manifest): boolean {
     return this.builtIns.has(object);
   }
 
-  /** Whether a role is built in and may have rules that are not known: in one API group, or else in any. */
+  /** Whether a role is built in and may have rules that are not known: in one API group, or else in any. @internal */
   isPartial(role: Manifest, group?: string): boolean {
     return this.isBuiltIn(role) && this.catalog.isPartialRole(role, group);
   }

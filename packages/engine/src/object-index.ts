@@ -49,11 +49,14 @@ export class Index {
   private readonly byIdentity = new Map<string, Manifest>();
   private readonly memos = new Map<unknown, unknown>();
 
+  /** @internal */
   constructor(
     manifests: readonly Manifest[],
-    /** What the target serves, and the CRDs in the input. */
+    /** What the target serves, and the CRDs in the input. @internal */
     readonly catalog: ApiCatalog,
+    /** @internal */
     readonly settings: Settings,
+    /** @internal */
     private readonly origins: Origins,
   ) {
     this.manifests = manifests;
@@ -70,12 +73,12 @@ export class Index {
     return this.settings.target;
   }
 
-  /** Every file that was met, those that are not manifests too. */
+  /** Every file that was met, those that are not manifests too. @internal */
   get files(): readonly InputFile[] {
     return this.origins.files;
   }
 
-  /** Set when these objects are one OLM bundle. They all land in an install namespace that the bundle cannot know. */
+  /** Set when these objects are one OLM bundle. They all land in an install namespace that the bundle cannot know. @internal */
   get bundle(): Bundle | undefined {
     return this.origins.bundle;
   }
@@ -105,6 +108,7 @@ export class Index {
     return this.find(groupKind, name, namespace) !== undefined || this.memo(matchExternal)(groupKind, name, namespace);
   }
 
+  /** @internal */
   duplicateKeysOf(manifest: Manifest): readonly DuplicateKey[] {
     return this.origins.duplicateKeys.get(manifest) ?? [];
   }

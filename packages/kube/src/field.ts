@@ -23,6 +23,7 @@ export function formatPath(path: Path): string {
  * throwing, so code can walk any input and still say where it was.
  */
 export class Field {
+  /** @internal */
   constructor(
     readonly manifest: Manifest,
     readonly value: unknown,

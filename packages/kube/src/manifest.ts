@@ -53,11 +53,13 @@ export class Manifest {
   readonly name: string;
   readonly root: Field;
 
+  /** @internal */
   constructor(
     readonly object: KubeObject,
     readonly source: Source,
     /** The namespace that it lands in, whether or not it names one. Undefined when it is cluster-scoped. */
     readonly namespace: string | undefined,
+    /** @internal */
     readonly derivation?: Derivation,
   ) {
     this.apiVersion = object.apiVersion;

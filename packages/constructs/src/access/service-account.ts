@@ -111,7 +111,7 @@ export class ServiceAccount extends Construct {
     }
   }
 
-  /** Its entry in the usage file: what was declared, and what other constructs need of it. */
+  /** Its entry in the usage file: what was declared, and what other constructs need of it. @internal */
   get usage(): AccountUsage {
     const uses = [...this.declaredUses, ...this.derivations.flatMap((derivation) => derivation.uses())];
     const isWatching = this.cache === 'watched' || uses.some((use) => use?.scope === 'watched');
@@ -125,7 +125,7 @@ export class ServiceAccount extends Construct {
     };
   }
 
-  /** Whether its pods have any need of a token. */
+  /** Whether its pods have any need of a token. @internal */
   get callsApi(): boolean {
     const derived = this.derivations.some(({ uses, callsApi }) => callsApi && uses().length > 0);
     return derived || this.needsToken || this.declaredUses.length > 0 || this.builtInRoles.length > 0;

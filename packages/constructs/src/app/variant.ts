@@ -39,6 +39,7 @@ export interface VariantProps {
 /** A target with its overrides. Constructs find the nearest one above them. */
 export class Variant extends DistinctChart {
   readonly target: Target;
+  /** @internal */
   readonly pullSecrets: readonly string[];
   /** Set when the variant belongs to an app made by `defineApp`. @internal */
   appName?: string;

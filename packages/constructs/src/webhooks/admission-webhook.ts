@@ -40,6 +40,7 @@ export interface AdmissionWebhookProps extends Pick<
 
 /** A mutating or validating webhook that a workload serves. */
 export class AdmissionWebhook extends Construct {
+  /** @internal */
   readonly server: WebhookServer;
   readonly apiObject: ApiObject;
 

@@ -14,8 +14,10 @@ export interface ConversionWebhookProps {
 
 /** Has a workload convert between the versions of some CRDs. */
 export class ConversionWebhook extends Construct {
+  /** @internal */
   readonly server: WebhookServer;
   readonly crds: readonly Crd[];
+  /** @internal */
   readonly path: string;
 
   constructor(workload: Workload, id: string, props: ConversionWebhookProps) {

@@ -77,7 +77,7 @@ export class Controller extends Workload {
     changed(this);
   }
 
-  /** The manager builds its operands, so it has to be told the images that a variant chose. */
+  /** The manager builds its operands, so it has to be told the images that a variant chose. @internal */
   protected override derivedEnv(): StringMap {
     return { ...super.derivedEnv(), ...Object.fromEntries(this.operandPods().flatMap(relatedImages)) };
   }

@@ -130,7 +130,7 @@ export abstract class Workload extends Construct {
     this.reasons.push(reason);
   }
 
-  /** Variables of the main container that follow from other declarations. One that the author sets wins. */
+  /** Variables of the main container that follow from other declarations. One that the author sets wins. @internal */
   protected derivedEnv(): StringMap {
     const { watched } = this.account.usage;
     if (watched === undefined) return {};

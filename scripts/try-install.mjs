@@ -1,0 +1,95 @@
+// Installs the package outside the checkout, from its tarball and from its git URL, and uses it as a newcomer would.
+// The git install takes what is committed.
+//
+//   node scripts/try-install.mjs [tarball] [git]
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { globSync } from 'tinyglobby';
+
+const ROOT = resolve(import.meta.dirname, '..');
+const scratch = mkdtempSync(join(tmpdir(), 'keelson-install-'));
+
+// npm's own variables would point the inner npm back at this checkout.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([key]) => !/^npm_(package|config_(local_)?prefix)/.test(key)),
+);
+const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+
+const SPECS = {
+  tarball() {
+    run(ROOT, 'npm', 'pack', '--pack-destination', scratch);
+    return globSync('*.tgz', { cwd: scratch, absolute: true })[0];
+  },
+  git: () => `git+${pathToFileURL(ROOT)}`,
+};
+
+const IMPORTS = {
+  cdk8s: 'App',
+  keelson: 'Controller, defineConfig, Operator, use',
+  'keelson/policy': 'defineRule',
+  'keelson/testing': 'objectsOf',
+};
+
+const PROGRAM = `
+const app = new App();
+const operator = new Operator(app, 'demo', { namespace: 'demo' });
+new Controller(operator, 'manager', { image: 'example.com/m:1', cache: 'own', uses: [use.watch('pods')] });
+const rule = defineRule({ id: 'team/none', severity: 'warning', summary: 's', remedy: 'r', messages: {}, check: () => [] });
+defineConfig({ version: 1, policies: [[rule]] });
+console.log(typeof objectsOf, app.synthYaml());
+`;
+
+const TYPO = "// @ts-expect-error -- no such resource\nexport const typo = () => use.get('podz');\n";
+
+function tryLibrary(project) {
+  const lines = (line) => Object.entries(IMPORTS).map(line).join('\n');
+  const esm = lines(([from, names]) => `import { ${names} } from '${from}';`) + PROGRAM;
+  const commonJs = lines(([from, names]) => `const { ${names} } = require('${from}');`) + PROGRAM;
+  const folder = join(project, 'library');
+  mkdirSync(folder);
+  const files = { 'a.mjs': esm, 'b.cjs': commonJs, 'c.mts': esm + TYPO, 'd.cts': esm + TYPO };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  for (const name of ['a.mjs', 'b.cjs'])
+    assert.match(run(folder, process.execPath, name), /^function [^]*kind: RoleBinding/);
+
+  const types = ['--types', 'node', '--typeRoots', join(ROOT, 'node_modules/@types')];
+  const flags = ['--ignoreConfig', '--noEmit', '--strict', '--module', 'nodenext', ...types];
+  run(folder, process.execPath, join(ROOT, 'node_modules/typescript/bin/tsc'), ...flags, 'c.mts', 'd.cts');
+  rmSync(folder, { recursive: true });
+}
+
+function tryCommand(project) {
+  const keelson = (...args) => run(project, 'npx', '--no-install', 'keelson', ...args);
+  keelson('init');
+  keelson('synth', '--check');
+  assert.ok(JSON.parse(keelson('check', 'snapshots', '--format', 'json')).summary.objects > 0);
+  run(project, 'npm', 'test');
+}
+
+function tryInstall(name) {
+  const project = join(scratch, name);
+  mkdirSync(project);
+  run(project, 'npm', 'init', '--yes');
+  run(project, 'npm', 'install', '--prefer-offline', SPECS[name]());
+  for (const peer of ['cdk8s', 'constructs']) {
+    assert.deepEqual(globSync(`**/node_modules/${peer}/package.json`, { cwd: project }), [
+      `node_modules/${peer}/package.json`,
+    ]);
+  }
+  tryLibrary(project);
+  tryCommand(project);
+  console.log(`${name}: the command, the library and its types work, from ESM and CommonJS`);
+}
+
+try {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SPECS)) tryInstall(name);
+} catch (error) {
+  console.error(error.stdout ?? '', error.message);
+  process.exitCode = 1;
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
