@@ -60,15 +60,16 @@ export function parseUsage(text: string, file: string): Usage {
   return { accounts, placeOf: (entry) => placeAt(paths.get(entry) ?? []) };
 }
 
-/** The usage file for these accounts, sorted by name. Uses keep their order. */
-export function formatUsage(accounts: readonly AccountUsage[]): string {
+/** The usage file for these accounts, sorted by name, with those of `firstNamespace` ahead. Uses keep their order. */
+export function formatUsage(accounts: readonly AccountUsage[], firstNamespace?: string): string {
+  const rank = ({ namespace }: { namespace: string }): number => (namespace === firstNamespace ? 0 : 1);
   const entries = accounts
     .map((account) => ({
       ...account,
       serviceAccount: formatAccount(account),
       uses: account.uses.map((use) => pick(use, USE_KEYS)),
     }))
-    .sort((a, b) => compareText(a.serviceAccount, b.serviceAccount));
+    .sort((a, b) => rank(a) - rank(b) || compareText(a.serviceAccount, b.serviceAccount));
   return writeYaml({ usage: USAGE_VERSION, accounts: entries.map((entry) => pick(entry, ACCOUNT_KEYS)) });
 }
 

@@ -1,0 +1,93 @@
+import { type Account, type AccountUsage, formatAccount } from '@keelson/access';
+import { buildIndex, buildIndexes, type Index, type IndexOptions } from '@keelson/engine';
+import { InputError, isCsv, type Problem, type Target } from '@keelson/kube';
+import { Holdings } from './holdings';
+import type { Marker } from './marker';
+import { accountNamed, addBoundRoles, addUnboundRoles, rbacObjects } from './roles';
+import type { ImportSources } from './sources';
+
+export interface ImportOptions {
+  /** The `namespace/name` that gets the markers, and the roles that nothing binds. Default: none. */
+  readonly account?: string;
+  /** For objects that name none. Default: that of `account`, or else as for `check`. */
+  readonly namespace?: string;
+  readonly target?: Target;
+}
+
+export interface ImportedAccount extends AccountUsage {
+  /** The input binds it, but something else makes it. */
+  readonly isExisting: boolean;
+}
+
+export interface Imported {
+  readonly accounts: readonly ImportedAccount[];
+  readonly target: Target;
+  /** Where the CSV is installed, if there is one. */
+  readonly installNamespace?: string;
+  /** What was left out or assumed. */
+  readonly warnings: readonly Problem[];
+}
+
+const NAME_AN_ACCOUNT = 'pass --account NAMESPACE/NAME, such as --account tuning/manager';
+
+/** The uses that need exactly what these roles and markers allow. */
+export function importAccess({ input, markers }: ImportSources, options: ImportOptions = {}): Imported {
+  const account = accountOption(options.account);
+  const index = onlyInstall(input, { target: options.target, namespace: options.namespace ?? account?.namespace });
+  const holdings = new Holdings();
+  if (index.catalog.note) holdings.warn({ message: index.catalog.note });
+  addBoundRoles(index, holdings);
+  const unbound = addUnboundRoles(index, holdings, account);
+  addMarkers(markers, holdings, account);
+  if (account && unbound.length + markers.length === 0) {
+    holdings.warn({ where: '--account', message: 'it got nothing, since every role is bound already' });
+  }
+
+  const accounts = holdings.usages(index.catalog).map((usage) => {
+    const isAskedFor = formatAccount(usage) === options.account;
+    const isMade = isAskedFor || index.exists('ServiceAccount', usage.name, usage.namespace);
+    return { ...usage, isExisting: usage.name === 'default' || !isMade };
+  });
+  if (accounts.length === 0) {
+    const fix = 'name roles with their bindings, a CSV or bundle, or Go code with +kubebuilder:rbac markers';
+    throw new InputError([...holdings.warnings, { message: 'found no permissions of any service account', fix }]);
+  }
+  const installNamespace = index.manifests.find(isCsv)?.namespace;
+  return { accounts, target: index.target, installNamespace, warnings: holdings.warnings };
+}
+
+function accountOption(text: string | undefined): Account | undefined {
+  if (text === undefined) return undefined;
+  const account = accountNamed(text);
+  if (account) return account;
+  throw new InputError({ message: `"${text}" is not a namespace/name in lower case`, fix: NAME_AN_ACCOUNT });
+}
+
+/** A usage file speaks of one install. Joined, two would each seem to lack what the other holds. */
+function onlyInstall(input: ImportSources['input'], options: IndexOptions): Index {
+  const [first, ...others] = buildIndexes(input, options).filter(
+    (index) => rbacObjects(index, 'Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding').length > 0,
+  );
+  if (first === undefined) return buildIndex(input.documents, options);
+  if (others.length === 0) return first;
+  const [one, another] = [first, ...others].map((index) => index.bundle?.root ?? index.manifests[0]?.source.file);
+  throw new InputError({
+    message: `the input holds ${others.length + 1} separate installs, such as ${one} and ${another}`,
+    fix: 'import one at a time',
+  });
+}
+
+function addMarkers(markers: readonly Marker[], holdings: Holdings, account: Account | undefined): void {
+  for (const marker of markers) {
+    const { where, namespace, roleName } = marker;
+    if (account === undefined) {
+      throw new InputError({ where, message: 'markers do not say which account they are for', fix: NAME_AN_ACCOUNT });
+    }
+    holdings.add(account, { rule: marker.rule, where, namespace });
+    if (roleName) holdings.warn({ where, message: `role "${roleName}" was taken as bound to ${formatAccount(account)}` });
+    if (namespace === 'system' && account.namespace !== 'system') {
+      const message = 'kept the namespace "system", which kustomize usually replaces';
+      holdings.warn({ where, message, fix: "if it means the account's own, remove the scope of these uses" });
+    }
+  }
+}

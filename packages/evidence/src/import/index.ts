@@ -1,0 +1,3 @@
+export { formatImportAsCode, formatImportAsUsage } from './format';
+export { importAccess } from './import';
+export { readImportSources } from './sources';
