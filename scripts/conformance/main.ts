@@ -7,6 +7,7 @@ import { didYouMean, ensure, InputError, messageOf } from '@keelson/kube';
 import type { ControlPlane } from '@keelson/testing';
 import { cases } from './cases';
 import { argoObjects } from './argo-objects';
+import { importRoundTrip } from './import-round-trip';
 import { olmValidation } from './olm-validation';
 import { olmObjects } from './olm-objects';
 import { openShiftSnapshots } from './openshift-snapshots';
@@ -23,6 +24,7 @@ const SUITES = new Map<string, Suite>([
   ['default-sccs', defaultSccTable],
   ['cases', cases],
   ['published', published],
+  ['import-round-trip', importRoundTrip],
   ['olm-validation', olmValidation],
   ['openshift-snapshots', openShiftSnapshots],
   ['olm-objects', olmObjects],
