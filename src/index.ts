@@ -3,3 +3,4 @@ export type { Scope, Use } from '@keelson/access';
 export * from '@keelson/constructs';
 export type { KubeObject, RenderableApp, RenderedFile, Rendering, RenderOptions, Target } from '@keelson/kube';
 export { type Config, defineConfig, type Waiver } from '../packages/engine/src/config/define-config';
+export { KeelsonValidation, type KeelsonValidationProps } from '../packages/cli/src/cdk8s-validation';

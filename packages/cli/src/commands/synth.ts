@@ -36,7 +36,7 @@ export function addSynth(program: Command): void {
   addVerdictOptions(command, ['check', 'stdout']);
 }
 
-async function runSynth(apps: string[], flags: SynthFlags): Promise<ExitCode> {
+export async function runSynth(apps: string[], flags: SynthFlags): Promise<ExitCode> {
   const engine = await import('@keelson/engine');
   const { builtInRules } = await import('@keelson/policy-all');
   const { keepingStdoutClean, printLines } = await import('../print');

@@ -54,9 +54,14 @@ function findApps({ root, apps }: Project): string[] {
   });
 }
 
-async function loadApp(path: string): Promise<RenderableApp> {
+/** Loads the app in a folder or a module as `synth` does, so that a test needs no TypeScript set-up. */
+export async function loadApp(path: string): Promise<RenderableApp> {
+  if (!existsSync(path)) {
+    const fix = "give an app's folder or module, relative to the working folder";
+    throw new InputError({ where: path, message: 'no such file or folder', fix });
+  }
   const file = statSync(path).isDirectory() ? moduleOfFolder(path) : path;
-  const app = await loadDefaultExport(file);
+  const app = await loadDefaultExport(resolve(file));
   if (isApp(app)) return app;
   throw new InputError({
     where: shownPath(file),

@@ -8,7 +8,9 @@ import { loadDefaultExport } from './load-module';
 import { configSchema } from './schema';
 import { readLocated, validate } from './validate';
 
-const CONFIG_NAMES = ['ts', 'mts', 'js', 'mjs', 'cjs', 'yaml', 'yml'].map((extension) => `keelson.config.${extension}`);
+export const CONFIG_NAMES = ['ts', 'mts', 'js', 'mjs', 'cjs', 'yaml', 'yml'].map(
+  (extension) => `keelson.config.${extension}`,
+);
 
 /** A configuration with its defaults filled in and its paths made absolute. */
 export interface Project {

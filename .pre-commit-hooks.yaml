@@ -1,0 +1,17 @@
+# Neither hook takes the changed files, since a finding depends on objects in other files too.
+- id: keelson-synth
+  name: keelson synth --check
+  description: Fails when the snapshots are stale or break a policy. Runs the Keelson that the repository installs.
+  language: system
+  entry: npx --no -- keelson synth --check
+  pass_filenames: false
+  always_run: true
+
+- id: keelson-check
+  name: keelson check
+  description: Runs the policies on the paths in args. The repository needs no package.json.
+  language: node
+  entry: keelson check
+  args: [.]
+  pass_filenames: false
+  always_run: true

@@ -1,0 +1,71 @@
+// The files that `init` writes.
+import { lstatSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { CONFIG_NAMES } from '@keelson/engine';
+import { compareText, InputError, sortedUnique } from '@keelson/kube';
+
+export const CONFIG_FILE = 'keelson.config.ts';
+
+const TEMPLATES = join(__dirname, '../data/starter');
+const APPS = ['gitops', 'widgets'];
+
+interface StarterFile {
+  readonly template: string;
+  readonly path: string;
+  readonly isKept: boolean;
+}
+
+export interface Starter {
+  readonly files: readonly StarterFile[];
+  readonly appsToRender: string[];
+  /** Whether every app has snapshots once `appsToRender` are rendered. */
+  readonly hasSnapshots: boolean;
+}
+
+/** @throws InputError when a file stands where a folder must go. */
+export function planStarter(folder: string): Starter {
+  const names = readdirSync(TEMPLATES, { recursive: true, encoding: 'utf8' })
+    .filter((name) => statSync(join(TEMPLATES, name)).isFile())
+    .sort(compareText);
+  // npm leaves a file named .gitignore out of a package.
+  const pathOf = (name: string): string => join(folder, name === 'gitignore' ? '.gitignore' : name);
+  const snapshotsOf = (app: string): string => join(folder, 'snapshots', app);
+  refuseObstacles([...names.map(pathOf), ...APPS.map(snapshotsOf)]);
+
+  // A second configuration, even in another format, would make every command fail.
+  const config = CONFIG_NAMES.find((name) => isTaken(pathOf(name)));
+  const files = names.map((name) => {
+    const path = pathOf(name === CONFIG_FILE ? (config ?? name) : name);
+    return { template: join(TEMPLATES, name), path, isKept: isTaken(path) };
+  });
+  // The user's configuration may send the output anywhere, and synth replaces what it wrote before.
+  const unrendered = APPS.filter((app) => !isTaken(snapshotsOf(app)));
+  const appsToRender = config === undefined ? unrendered : [];
+  return { files, appsToRender, hasSnapshots: appsToRender.length === unrendered.length };
+}
+
+export function writeStarter({ files }: Starter): void {
+  for (const { template, path } of files.filter(({ isKept }) => !isKept)) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, readFileSync(template), { flag: 'wx' });
+  }
+}
+
+/** A symbolic link counts, even one that leads nowhere. */
+export function isTaken(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+function refuseObstacles(paths: readonly string[]): void {
+  const obstacles = sortedUnique(paths.flatMap((path) => obstacleAt(dirname(path)) ?? []));
+  if (obstacles.length === 0) return;
+  const fix = 'move it away, or run init in another folder';
+  throw new InputError(obstacles.map((where) => ({ where, message: 'is not a folder, and init needs one here', fix })));
+}
+
+/** The outermost part of `folder` that exists and is no folder. */
+function obstacleAt(folder: string): string | undefined {
+  const above = dirname(folder) === folder ? undefined : obstacleAt(dirname(folder));
+  if (above !== undefined || !isTaken(folder)) return above;
+  return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? undefined : folder;
+}
