@@ -91,3 +91,39 @@ test('a broken side is not compared', () => {
   box.write({ 'a.yaml': 'kind: [', 'b.yaml': configMap('b') });
   expect(box.run('diff a.yaml b.yaml')).toMatchObject(outcome(2, { stdout: 'not compared', stderr: 'a.yaml' }));
 });
+
+test('a move to another Application is a change', () => {
+  const application = (name: string) =>
+    `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: { name: ${name}, namespace: argocd }\nspec: { source: { path: ${name} } }\n`;
+  const apps = `${application('one')}---\n${application('two')}`;
+  box.write({ 'a/apps.yaml': apps, 'a/one/n.yaml': namespace('baseline') });
+  box.write({ 'b/apps.yaml': apps, 'b/two/n.yaml': namespace('baseline') });
+  const moved = { from: 'Application argocd/one', to: 'Application argocd/two' };
+  expect(changes('a b')).toMatchObject([{ objects: [{ type: 'changed', moved, fields: [] }] }]);
+  expect(box.run('diff a b')).toMatchObject(outcome(1, { stdout: `moves from ${moved.from} to ${moved.to}\n` }));
+});
+
+test("shows a pod's level, and compares a file with the only variant", () => {
+  const pod = (hostPID: boolean) =>
+    `apiVersion: v1\nkind: Pod\nmetadata: { name: p }\nspec: { hostPID: ${hostPID}, containers: [{ name: c, image: i }] }`;
+  box.write({ 'a.yaml': pod(false), 'out/v/.keelson-files': '', 'out/v/manifests/p.yaml': pod(true) });
+  expect(changes('a.yaml out')).toMatchObject([
+    { type: 'changed', security: [{ object: { name: 'p' }, before: 'baseline', after: 'privileged' }] },
+  ]);
+});
+
+test.each([
+  { name: 'the one that it replaces', kept: ['1.9.0', '1.10.0'], spec: '{ replaces: w.v1.9.0 }', from: '1.9.0' },
+  { name: 'the latest that went', kept: [], spec: '{}', from: '3.0.0' },
+  { name: 'the latest before it', kept: ['1.9.0', '1.10.0', '3.0.0'], spec: '{}', from: '1.10.0' },
+])('a new bundle is compared with $name', ({ kept, spec, from }) => {
+  const bundle = (side: string, version: string, own = '{}') =>
+    box.write({
+      [`${side}/${version}/w.clusterserviceversion.yaml`]: `apiVersion: operators.coreos.com/v1alpha1
+kind: ClusterServiceVersion\nmetadata: { name: w.v${version} }\nspec: ${own}`,
+    });
+  for (const version of ['1.9.0', '1.10.0', '3.0.0']) bundle('a', version);
+  for (const version of kept) bundle('b', version);
+  bundle('b', '2.0.0', spec);
+  expect(changes('a b')).toContainEqual(expect.objectContaining({ unit: '2.0.0', type: 'changed', from }));
+});

@@ -17,6 +17,25 @@ const fields = (...paths: string[]): ImmutableField[] => paths.map((path) => ({ 
 const serviceType = (service: Manifest): string | undefined => service.get('spec', 'type').string;
 const VOLUME_MODE = { path: 'spec.volumeMode', default: 'Filesystem' };
 const WHILE_SUSPENDED = ['nodeSelector', 'nodeAffinity', 'tolerations', 'schedulingGates', 'labels', 'annotations'];
+const VOLUME_SOURCES = [
+  'hostPath',
+  'local',
+  'nfs',
+  'iscsi',
+  'fc',
+  'awsElasticBlockStore',
+  'gcePersistentDisk',
+  'azureFile',
+  'cinder',
+  'vsphereVolume',
+];
+const EXPAND_SECRET = 'controllerExpandSecretRef';
+
+/** The server fills each of the two from the other, so a side that has only the twin says nothing of this one. */
+const mirrored = (key: string, twin: string): ImmutableField => ({
+  path: `spec.${key}`,
+  when: (...sides) => sides.every((side) => side.get('spec', key).isSet || !side.get('spec', twin).isSet),
+});
 
 /** By group and kind. */
 export const IMMUTABLE_FIELDS: ReadonlyMap<string, readonly ImmutableField[]> = new Map(
@@ -32,7 +51,8 @@ export const IMMUTABLE_FIELDS: ReadonlyMap<string, readonly ImmutableField[]> = 
       { path: 'spec.template', except: (job) => (job.get('spec', 'suspend').boolean ? WHILE_SUSPENDED : []) },
       { path: 'spec.completionMode', default: 'NonIndexed' },
       { path: 'spec.completions', default: 1, when: (job) => job.get('spec', 'completionMode').string !== 'Indexed' },
-      ...fields('spec.podFailurePolicy', 'spec.managedBy'),
+      ...fields('spec.podFailurePolicy', 'spec.successPolicy', 'spec.backoffLimitPerIndex', 'spec.managedBy'),
+      { path: 'spec.selector', isAssigned: true },
     ],
     Pod: [
       {
@@ -53,8 +73,15 @@ export const IMMUTABLE_FIELDS: ReadonlyMap<string, readonly ImmutableField[]> = 
       VOLUME_MODE,
       { path: 'spec.storageClassName', isAssigned: true },
       { path: 'spec.volumeName', isAssigned: true },
+      mirrored('dataSource', 'dataSourceRef'),
+      mirrored('dataSourceRef', 'dataSource'),
     ],
-    PersistentVolume: [...fields('spec.hostPath', 'spec.nfs', 'spec.csi.driver', 'spec.csi.volumeHandle'), VOLUME_MODE],
+    PersistentVolume: [
+      ...VOLUME_SOURCES.map((source) => ({ path: `spec.${source}` })),
+      { path: 'spec.csi', except: (volume) => (volume.get('spec', 'csi', EXPAND_SECRET).isSet ? [] : [EXPAND_SECRET]) },
+      { path: 'spec.nodeAffinity', when: (volume) => volume.get('spec', 'nodeAffinity').isSet },
+      VOLUME_MODE,
+    ],
     Secret: [{ path: 'type', default: 'Opaque' }],
     'RoleBinding.rbac.authorization.k8s.io': fields('roleRef'),
     'ClusterRoleBinding.rbac.authorization.k8s.io': fields('roleRef'),

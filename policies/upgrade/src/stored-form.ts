@@ -22,6 +22,7 @@ const DEFAULTS = new Map<unknown, Defaults>(
     projected: FILE_MODE,
     downwardAPI: FILE_MODE,
     serviceAccountToken: { expirationSeconds: 3600 },
+    iscsi: { iscsiInterface: 'default' },
     onPodConditions: { status: 'True' },
     roleRef: { apiGroup: 'rbac.authorization.k8s.io' },
     volumeClaimTemplates: { apiVersion: 'v1', kind: 'PersistentVolumeClaim' },

@@ -22,6 +22,19 @@ const pvc = of('v1', 'PersistentVolumeClaim', { spec: { ...claim, storageClassNa
 const pv = (source: object) =>
   of('v1', 'PersistentVolume', { spec: { accessModes: ['ReadWriteOnce'], capacity: { storage: '1Gi' }, ...source } });
 const csi = pv({ csi: { driver: 'a', volumeHandle: 'a' } });
+const nodeAffinity = { required: { nodeSelectorTerms: [{ matchExpressions: [{ key: 'a', operator: 'Exists' }] }] } };
+const local = pv({ local: { path: '/a' }, nodeAffinity });
+const iscsi = pv({ iscsi: { targetPortal: 'a', iqn: 'iqn.2001-04.com.example:a', lun: 0 } });
+const origin = { kind: 'PersistentVolumeClaim', name: 'a' };
+const clone = (key: string) => of('v1', 'PersistentVolumeClaim', { spec: { ...claim, [key]: origin } });
+const indexed = jobWith({ completionMode: 'Indexed', completions: 2, backoffLimitPerIndex: 1 });
+const selecting = of('batch/v1', 'Job', {
+  spec: {
+    manualSelector: true,
+    selector: { matchLabels: { a: 'b' } },
+    template: { ...template, spec: { containers, restartPolicy: 'Never' } },
+  },
+});
 const secret = of('v1', 'Secret', { immutable: true, data: { a: 'Yg==' } });
 const map = of('v1', 'ConfigMap', { immutable: true, data: { a: 'b' } });
 const storage = of('storage.k8s.io/v1', 'StorageClass', { provisioner: 'a' });
@@ -63,6 +76,9 @@ export const UPDATES: Update[] = [
   [job, 'spec.podFailurePolicy', { rules: [{ action: 'Ignore', onExitCodes: { operator: 'In', values: [1] } }] }, true],
   [job, 'spec.managedBy', 'example.com/a', true],
   [job, 'spec.backoffLimit', 2, false],
+  [selecting, 'spec.selector.matchLabels.c', 'd', true],
+  [indexed, 'spec.backoffLimitPerIndex', 2, true],
+  [indexed, 'spec.successPolicy', { rules: [{ succeededCount: 1 }] }, true],
   [pod, 'spec.containers.0.args', ['a'], true],
   [pod, 'spec.containers.0.image', 'example/main:2', false],
   [service(), 'spec.clusterIP', 'None', true],
@@ -77,6 +93,23 @@ export const UPDATES: Update[] = [
   [pvc, 'spec.resources.requests.storage', '1Gi', true],
   [pv({ hostPath: { path: '/a' } }), 'spec.hostPath.path', '/b', true],
   [pv({ nfs: { server: 'a', path: '/a' } }), 'spec.nfs.path', '/b', true],
+  [pvc, 'spec.dataSource', origin, true],
+  [clone('dataSource'), 'spec.dataSource.name', 'b', true],
+  [clone('dataSource'), 'spec.dataSourceRef', origin, false],
+  [clone('dataSourceRef'), 'spec.dataSourceRef.name', 'b', true],
+  [local, 'spec.local.path', '/b', true],
+  [local, 'spec.nodeAffinity.required.nodeSelectorTerms.0.matchExpressions.0.key', 'b', true],
+  [csi, 'spec.nodeAffinity', nodeAffinity, false],
+  [iscsi, 'spec.iscsi.lun', 1, true],
+  [iscsi, 'spec.iscsi.iscsiInterface', 'default', false],
+  [pv({ fc: { wwids: ['a'] } }), 'spec.fc.wwids', ['b'], true],
+  [pv({ awsElasticBlockStore: { volumeID: 'a' } }), 'spec.awsElasticBlockStore.volumeID', 'b', true],
+  [pv({ gcePersistentDisk: { pdName: 'a' } }), 'spec.gcePersistentDisk.pdName', 'b', true],
+  [pv({ azureFile: { secretName: 'a', shareName: 'a' } }), 'spec.azureFile.shareName', 'b', true],
+  [pv({ cinder: { volumeID: 'a' } }), 'spec.cinder.volumeID', 'b', true],
+  [pv({ vsphereVolume: { volumePath: 'a' } }), 'spec.vsphereVolume.volumePath', 'b', true],
+  [csi, 'spec.csi.volumeAttributes', { a: 'b' }, true],
+  [csi, 'spec.csi.controllerExpandSecretRef', { name: 'a', namespace: 'a' }, false],
   [csi, 'spec.csi.driver', 'b', true],
   [csi, 'spec.csi.volumeHandle', 'b', true],
   [csi, 'spec.volumeMode', 'Block', true],

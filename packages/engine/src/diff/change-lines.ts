@@ -15,8 +15,9 @@ export interface Section {
 
 /** A value longer than `width` is shortened. */
 export function sectionsOf({ objects, permissions, security }: UnitChanges, width: number): Section[] {
-  const objectLines = objects.flatMap(({ type, object, fields }) => [
+  const objectLines = objects.flatMap(({ type, object, moved, fields }) => [
     `${MARKS[type]} ${nameOf(object)}`,
+    ...(moved ? [`~     moves from ${moved.from ?? 'no Application'} to ${moved.to ?? 'no Application'}`] : []),
     ...fields.flatMap((field) => fieldLines(field, width)),
   ]);
   return [

@@ -17,6 +17,8 @@ export interface ObjectChange {
   readonly object: ObjectReference;
   /** The old file, for a removed object. */
   readonly file: string;
+  /** The Applications that sync it before and after, if they differ. A side with none is absent. */
+  readonly moved?: { readonly from?: string; readonly to?: string };
   /** Empty unless it changed. */
   readonly fields: readonly FieldChange[];
 }

@@ -80,20 +80,28 @@ function placedUnits({ root, input }: Side): Placed[] {
     });
 }
 
-/** By folder. A bundle in a new folder follows the one that it replaces, or else the one of its package that went. */
+/** By folder. A bundle in a new folder follows the one that it replaces, or else the latest of its package. */
 function matchUnits(olds: readonly Placed[], news: readonly Placed[]): Map<Placed, Placed | undefined> {
-  const isOnlyOne = (side: readonly Placed[]): boolean => side.length === 1 && side[0]?.folder === '.';
-  if (isOnlyOne(olds) && isOnlyOne(news)) return new Map(news.map((placed) => [placed, olds[0]]));
+  const isOnePair = olds.length === 1 && news.length === 1 && [...olds, ...news].some(({ folder }) => folder === '.');
+  if (isOnePair) return new Map(news.map((placed) => [placed, olds[0]]));
   const placeOf = ({ unit, folder }: Placed): string => `${unit.bundle ? 'bundle' : 'plain'} ${folder}`;
   const byPlace = new Map(olds.map((old) => [placeOf(old), old]));
   const byCsv = new Map(olds.flatMap((old) => (old.csv ? [[old.csv.name, old] as const] : [])));
   const kept = new Set(news.map(placeOf));
-  const gone = groupBy(
-    olds.filter((old) => !kept.has(placeOf(old))),
+  const compareVersions = (a?: Manifest, b?: Manifest): number =>
+    (a?.name ?? '').localeCompare(b?.name ?? '', 'en', { numeric: true });
+  const byPackage = groupBy(
+    olds.filter(({ csv }) => csv).sort((a, b) => compareVersions(a.csv, b.csv)),
     ({ csv }) => csv && packageOf(csv),
   );
-  const predecessorOf = (csv: Manifest): Placed | undefined =>
-    byCsv.get(csv.get('spec', 'replaces').string ?? '') ?? gone.get(packageOf(csv))?.at(-1);
+  const predecessorOf = (csv: Manifest): Placed | undefined => {
+    const releases = byPackage.get(packageOf(csv)) ?? [];
+    return (
+      byCsv.get(csv.get('spec', 'replaces').string ?? '') ??
+      releases.findLast((old) => !kept.has(placeOf(old))) ??
+      releases.findLast((old) => compareVersions(old.csv, csv) < 0)
+    );
+  };
   return new Map(
     news.map((placed) => [placed, byPlace.get(placeOf(placed)) ?? (placed.csv && predecessorOf(placed.csv))]),
   );

@@ -1,6 +1,8 @@
 import { labelledStandard, POD_SECURITY_MODES, type PodSecurityMode, strictestLevel } from '@keelson/admission';
 import { type Manifest, podOf } from '@keelson/kube';
 import { referenceTo } from '../finding';
+import type { Index } from '../object-index';
+import { applicationsByObject } from '../sync';
 import type { ObjectChange, SecurityChange, UnitChanges } from './changes';
 import { fieldChanges } from './field-changes';
 import { type ObjectPair, objectPairsOf } from './pair-objects';
@@ -10,21 +12,28 @@ import { permissionChanges } from './permission-changes';
 /** Undefined when nothing changed. */
 export function changesOf({ index, ...unit }: ComparedUnit): UnitChanges | undefined {
   const pairs = objectPairsOf(index);
-  const objects = pairs.flatMap(objectChange);
+  const objects = pairs.flatMap((pair) => objectChange(pair, index));
   if (objects.length === 0 || !index.previous) return undefined;
   const minor = index.settings.podSecurity?.minor ?? index.target.kubernetesMinor;
   const security = pairs.flatMap((pair) => securityChanges(pair, minor));
   return { ...unit, objects, permissions: permissionChanges(index.previous, index), security };
 }
 
-function objectChange({ before, after }: ObjectPair): ObjectChange[] {
+function objectChange({ before, after }: ObjectPair, index: Index): ObjectChange[] {
   // What OLM derives shows as fields of its CSV.
   const [old, current] = [before, after].map((side) => (side?.derivation ? undefined : side));
   const shown = current ?? old;
   const fields = old && current ? fieldChanges(old.object, current.object) : [];
-  if (!shown || (old && current && fields.length === 0)) return [];
+  const moved = old && current && moveOf(old, current, index);
+  if (!shown || (old && current && fields.length === 0 && !moved)) return [];
   const type = old && current ? 'changed' : current ? 'added' : 'removed';
-  return [{ type, object: referenceTo(shown), file: shown.source.file, fields }];
+  return [{ type, object: referenceTo(shown), file: shown.source.file, ...(moved && { moved }), fields }];
+}
+
+function moveOf(before: Manifest, after: Manifest, index: Index): ObjectChange['moved'] {
+  const from = index.previous?.memo(applicationsByObject).get(before)?.toString();
+  const to = index.memo(applicationsByObject).get(after)?.toString();
+  return from === to ? undefined : { from, to };
 }
 
 function securityChanges({ before, after }: ObjectPair, minor: number): SecurityChange[] {

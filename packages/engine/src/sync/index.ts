@@ -1,3 +1,3 @@
 export { argoGlob, isLiteralGlob } from './glob';
 export { type ApplicationSource, applicationSourcesOf, sourceFieldsOf } from './sources';
-export { type SyncUnit, syncUnitsOf } from './units';
+export { type SyncUnit, applicationsByObject, syncUnitsOf } from './units';

@@ -21,6 +21,13 @@ export function syncUnitsOf(index: Index): readonly SyncUnit[] {
   return index.memo(findUnits);
 }
 
+/** Each object that is synced, with its Application if the input has it. Call it through `index.memo`. */
+export function applicationsByObject(index: Index): Map<Manifest, Manifest | undefined> {
+  return new Map(
+    syncUnitsOf(index).flatMap(({ application, objects }) => objects.map((object) => [object, application] as const)),
+  );
+}
+
 function findUnits(index: Index): SyncUnit[] {
   if (index.bundle) return [];
   const isSynced = syncedFilter(index);

@@ -1,6 +1,6 @@
 import { syncOptionsOf } from '@keelson/admission';
-import { defineRule, objectPairsOf } from '@keelson/engine';
-import { applicationsByObject, isHook } from '../argo';
+import { applicationsByObject, defineRule, objectPairsOf } from '@keelson/engine';
+import { isHook } from '../argo';
 import { CRD } from '../crds';
 
 const CLUSTER_KINDS = ['ClusterInstance.siteconfig.open-cluster-management.io', 'ClusterDeployment.hive.openshift.io'];

@@ -1,7 +1,14 @@
 import { syncOptionsOf } from '@keelson/admission';
-import { defineRule, type Index, survivorsOf, type Violation, withoutSecrets } from '@keelson/engine';
+import {
+  applicationsByObject,
+  defineRule,
+  type Index,
+  survivorsOf,
+  type Violation,
+  withoutSecrets,
+} from '@keelson/engine';
 import { ensure, type Field, formatPath, isRecord, type Manifest } from '@keelson/kube';
-import { applicationsByObject, isHook } from '../argo';
+import { isHook } from '../argo';
 import { schemaOf } from '../crds';
 import { IMMUTABLE_FIELDS } from '../immutable-fields';
 import { amountOf, firstDifference, storedForm } from '../stored-form';
