@@ -49,3 +49,24 @@ test('why answers for an account despite a broken app, and names it', () => {
   expect(box.run('why nobody')).toMatchObject(outcome(2, { stderr }));
   expect(box.run('why watch pods')).toMatchObject(outcome(2, { stdout: '' }));
 });
+
+test('each Application has its diagram, and operands are in none', () => {
+  const application = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata: { name: 'child' } };
+  box.write({
+    'out/.keelson-files': '',
+    'out/manifests/child.yaml': stream({ ...application, spec: { source: { path: 'out/manifests/child' } } }),
+    'out/manifests/child/map.yaml': configMap('synced'),
+    'out/operands/map.yaml': configMap('operand'),
+  });
+  const { stdout } = box.run('report out');
+  expect(stdout).toMatch(/### Application \S*child\n\n```mermaid\n[^`]*synced[^`]*```\n\n### Without/);
+  expect(stdout).not.toContain('operand');
+});
+
+test('a bundle is reviewed apart from the plain install', () => {
+  const csv = { apiVersion: 'operators.coreos.com/v1alpha1', kind: 'ClusterServiceVersion', metadata: { name: 'w' } };
+  box.write({ 'in/map.yaml': configMap('a'), 'in/bundle/w.clusterserviceversion.yaml': stream(csv) });
+  const [plain, bundle] = box.run('report in').stdout.split('# Review of the bundle in/bundle');
+  expect(plain).not.toContain('ClusterServiceVersion');
+  expect(bundle).toContain('1 object,');
+});

@@ -16,6 +16,7 @@ export function orderSection(index: Index): string[] {
   const rest = units.slice(MAX_DIAGRAMS).map(({ title }) => title);
   return [
     '## Sync order',
+    ...(units.length === 0 ? ['Argo CD syncs none of this.'] : []),
     ...units
       .slice(0, MAX_DIAGRAMS)
       .flatMap(({ title, application, objects, namespace }) => [
