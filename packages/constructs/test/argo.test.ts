@@ -132,3 +132,41 @@ test('a project denies what its Applications did not render', () => {
   });
   expect(specOf(rendering, 'AppProject').namespaceResourceWhitelist).toEqual([]);
 });
+
+describe('what the author gives', () => {
+  const syncs = { app: tuning, variant };
+
+  test.each<[new (project: AppProject, id: string, props: any) => unknown, unknown, string]>([
+    [ApplicationSet, { syncs, clusters: { env: 'prod' } }, 'matchLabels'],
+    [ApplicationSet, { syncs, clusters: 'edge' }, 'clusters is "edge"'],
+    [ApplicationSet, { syncs, clusters: ['a', 'a'] }, 'listed twice'],
+    [ApplicationSet, { syncs, clusters: ['Edge_1'] }, "an Application's name"],
+    [ApplicationSet, undefined, 'syncs.app is not an app'],
+    [Application, { syncs, cluster: 'edge' }, 'either { server } or { name }'],
+    [Application, { syncs, cluster: { name: 'a', server } }, 'either { server } or { name }'],
+    [Application, {}, 'it syncs nothing'],
+  ])('is refused if Argo CD would misread it (%#)', (Kind, props, message) => {
+    expect(() => gitops((project) => new Kind(project, 't', props))).toThrow(message);
+  });
+
+  test('replaces a derived option', () => {
+    const syncOptions = ['FailOnSharedResource=false'];
+    const spec = specOf(
+      gitops((project) => new Application(project, 't', { syncs, syncOptions })),
+      'Application',
+    );
+    expect(spec.syncPolicy.syncOptions).toEqual(['RespectIgnoreDifferences=true', ...syncOptions]);
+  });
+});
+
+test('a project allows a kind of unknown scope in either', () => {
+  const widget = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'a', namespace: 'a' } };
+  const spec = specOf(
+    gitops((project) => new ApiObject(new Application(project, 'a'), 'w', widget)),
+    'AppProject',
+  );
+  expect([spec.clusterResourceWhitelist, spec.namespaceResourceWhitelist].map(kindsIn)).toEqual([
+    ['Widget'],
+    ['Widget'],
+  ]);
+});

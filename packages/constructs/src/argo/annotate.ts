@@ -2,6 +2,7 @@ import { isTooLargeForClientApply, syncOptionsOf } from '@keelson/admission';
 import { type ApiCatalog, type KubeObject, type Manifest, manifestOf } from '@keelson/kube';
 import type { IConstruct } from 'constructs';
 import { childOf } from '../objects';
+import { unstated } from './application-spec';
 import { apisFromElsewhere } from './source';
 import { WAVE, Waves } from './waves';
 
@@ -25,10 +26,9 @@ export function annotateForSync(objects: ReadonlyMap<IConstruct, KubeObject>, ca
   }
 }
 
-/** An option that the author set keeps its value. */
 function addOptions(manifest: Manifest, ...options: readonly string[]): void {
   const stated = syncOptionsOf(manifest);
-  const added = options.filter((option) => !stated.some((other) => other.split('=')[0] === option.split('=')[0]));
+  const added = unstated(options, stated);
   if (added.length > 0) annotate(manifest, OPTIONS, [...stated, ...added].join(','));
 }
 

@@ -4,10 +4,11 @@ import { Construct } from 'constructs';
 import { catalogOf } from '../catalog';
 import { addObject } from '../objects';
 import type { LabelSelector } from '../pod/types';
-import { complain, refuseUnknownProps, requireDnsLabel } from '../problems';
+import { refuseUnknownProps, requireDnsLabel, validate } from '../problems';
 import { projectOf } from './app-project';
 import { applicationSpec, SYNC_KEYS, type SyncProps } from './application-spec';
 import { ARGO_API, argoOf } from './argo-cd';
+import { problemsOfClusters } from './cluster-problems';
 import { describeSynced, objectsOfSource, sourceOf } from './source';
 
 export interface ApplicationSetProps extends SyncProps {
@@ -25,8 +26,8 @@ export class ApplicationSet extends Construct {
 
   constructor(scope: Construct, id: string, props: ApplicationSetProps) {
     super(scope, id);
-    const { syncs, clusters } = props;
-    this.name = props.name ?? id;
+    const { syncs, clusters, name = id } = { ...props };
+    this.name = name;
     const project = projectOf(this);
     const synced = describeSynced(objectsOfSource(this, syncs), catalogOf(this));
     const names = Array.isArray(clusters) ? (clusters as readonly string[]) : undefined;
@@ -57,7 +58,6 @@ export class ApplicationSet extends Construct {
     project.members.push({ clusters: (names ?? ['*']).map((name) => ({ name })), synced: () => synced });
     refuseUnknownProps(this, props, ['name', 'syncs', 'clusters', ...SYNC_KEYS]);
     requireDnsLabel(this, 'the name', this.name);
-    if (!clusters || names?.length === 0)
-      complain(this, { message: 'it has no clusters', fix: 'list some, or give a selector' });
+    validate(this, () => problemsOfClusters(clusters));
   }
 }

@@ -22,11 +22,8 @@ export function applicationSpec(
 ): JsonObject {
   const ignored = [...synced.ignoreDifferences, ...ignoreDifferences];
   // Without the second option, a sync would write the ignored fields all the same.
-  const options = [
-    'FailOnSharedResource=true',
-    ...(ignored.length > 0 ? ['RespectIgnoreDifferences=true'] : []),
-    ...syncOptions,
-  ];
+  const derived = ['FailOnSharedResource=true', ...(ignored.length > 0 ? ['RespectIgnoreDifferences=true'] : [])];
+  const options = [...unstated(derived, [syncOptions].flat()), syncOptions].flat();
   return {
     project: where.project,
     source: where.source,
@@ -38,4 +35,9 @@ export function applicationSpec(
       syncOptions: [...new Set(options)],
     },
   };
+}
+
+/** An option that the author set keeps its value. */
+export function unstated(options: readonly string[], stated: readonly string[]): string[] {
+  return options.filter((option) => !stated.some((other) => other.split('=')[0] === option.split('=')[0]));
 }

@@ -7,11 +7,12 @@ import { catalogOf } from '../catalog';
 import { addObject } from '../objects';
 import { findAll, isOperand } from '../operands';
 import type { StringMap } from '../pod/types';
-import { complain, refuseUnknownProps, requireDnsLabel } from '../problems';
+import { complain, refuseUnknownProps, requireDnsLabel, validate } from '../problems';
 import { onceSealed } from '../sealed';
 import { projectOf } from './app-project';
 import { applicationSpec, SYNC_KEYS, type SyncProps } from './application-spec';
 import { ARGO_API, argoOf } from './argo-cd';
+import { problemsOfCluster } from './cluster-problems';
 import { type Cluster, describeSynced, objectsOfSource, sourceOf, type Synced, THIS_CLUSTER } from './source';
 
 export interface ApplicationProps extends SyncProps {
@@ -59,6 +60,13 @@ export class Application extends Construct {
     project.members.push({ clusters: [cluster], synced });
     refuseUnknownProps(this, props, ['name', 'syncs', 'cluster', 'cascade', 'annotations', ...SYNC_KEYS]);
     requireDnsLabel(this, 'the name', this.name);
+    validate(this, () => problemsOfCluster(cluster));
+    // Git holds no empty folder, and Argo CD fails on a path that is not there.
+    validate(this, () =>
+      this.holdsObjects && findAll(this, ApiObject).every((object) => object === this.apiObject)
+        ? [{ message: 'it syncs nothing', fix: 'put constructs inside it, or set syncs' }]
+        : [],
+    );
     if (typeof syncs === 'string' && syncs !== 'self') {
       complain(this, { message: `syncs is "${String(syncs)}"`, fix: "set it to 'self' or { app, variant }" });
     }

@@ -26,6 +26,7 @@ export class ArgoCd extends DistinctChart {
   readonly argoNamespace: string;
 
   constructor(scope: Construct, id: string, props: ArgoCdProps) {
+    props ??= { repoUrl: '' };
     super(scope, id, { labels: enclosing(scope, Chart)?.labels, disableResourceNameHashes: true });
     this.repoUrl = props.repoUrl;
     this.revision = props.revision ?? 'HEAD';

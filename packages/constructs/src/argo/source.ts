@@ -46,6 +46,7 @@ export function describeSynced(objects: readonly KubeObject[], catalog: ApiCatal
     one.kind === 'Namespace' ? one.name : isNamespaced(one) ? (one.namespace ?? 'default') : [],
   );
   const kinds = [...new Map(manifests.map((manifest) => [manifest.groupKind, manifest])).values()];
+  const foreign = apisFromElsewhere(manifests, catalog);
   const owned = manifests.find(({ kind }) => kind === 'Namespace')?.name;
   return {
     namespaces: [
@@ -54,13 +55,14 @@ export function describeSynced(objects: readonly KubeObject[], catalog: ApiCatal
         ...sortedUnique(namespaces.length > 0 ? namespaces : ['default']),
       ]),
     ],
-    kinds: kinds.map((manifest) => ({
-      group: manifest.group,
-      kind: manifest.kind,
-      namespaced: isNamespaced(manifest),
-    })),
+    // A kind of unknown scope goes on both of a project's lists. It has only one, so that allows nothing more.
+    kinds: kinds.flatMap((manifest) => {
+      const { group, kind } = manifest;
+      const isUnknown = foreign.has(manifest.groupKind) && !catalog.namingOf(group, kind);
+      return (isUnknown ? [true, false] : [isNamespaced(manifest)]).map((namespaced) => ({ group, kind, namespaced }));
+    }),
     ignoreDifferences: injectedFieldsOf(manifests),
-    waitsForApis: apisFromElsewhere(manifests, catalog).size > 0,
+    waitsForApis: foreign.size > 0,
   };
 }
 
@@ -76,9 +78,11 @@ export function apisFromElsewhere(manifests: readonly Manifest[], catalog: ApiCa
 }
 
 /** The objects at the top of another app's `manifests/`, under the same `--context`. */
-export function objectsOfSource(scope: IConstruct, { app, variant }: RenderedSource): KubeObject[] {
+export function objectsOfSource(scope: IConstruct, syncs: RenderedSource): KubeObject[] {
+  const { app, variant } = { ...syncs };
   if (typeof app?.render !== 'function') {
-    throw new InputError({ where: scope.node.path, message: 'app is not an app', fix: 'pass what defineApp returned' });
+    const fix = 'set syncs to { app, variant }, where app is what defineApp returned';
+    throw new InputError({ where: scope.node.path, message: 'syncs.app is not an app', fix });
   }
   const { files } = app.render(variant, { context: variantOf(scope)?.givenContext });
   return files
