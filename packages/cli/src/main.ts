@@ -7,13 +7,26 @@ import { addDiff } from './commands/diff';
 import { addProve } from './commands/prove';
 import { addImport } from './commands/import';
 import { addInit } from './commands/init';
+import { addExplain } from './commands/explain';
 import { addRules } from './commands/rules';
 import { addSynth } from './commands/synth';
 import { addWhy } from './commands/why';
 import { EXIT } from './exit';
 
 /** Each only declares its arguments. What it needs to run is imported when it runs. */
-const COMMANDS = [addInit, addSynth, addCheck, addDiff, addWhy, addImport, addReport, addRules, addProve, addAudit];
+const COMMANDS = [
+  addInit,
+  addSynth,
+  addCheck,
+  addDiff,
+  addWhy,
+  addImport,
+  addReport,
+  addRules,
+  addProve,
+  addExplain,
+  addAudit,
+];
 
 async function main(): Promise<void> {
   const program = new Command('keelson')

@@ -1,0 +1,67 @@
+import { createReadStream } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { action, EXIT, type ExitCode } from '../exit';
+import { examples, namespaceOption, nonEmpty, once, targetOption } from '../options';
+
+interface ExplainFlags {
+  readonly manifests?: readonly string[];
+  readonly usage?: string;
+  readonly target?: string;
+  readonly namespace?: string;
+  readonly format: 'text' | 'json';
+}
+
+export function addExplain(program: Command): void {
+  program
+    .command('explain')
+    .description('read a log, and say what was refused and which declaration mends it')
+    .argument('[file]', 'the log (default: standard input)', nonEmpty)
+    .option(
+      '--manifests <path>',
+      'a file or folder to point into; may be repeated',
+      (path: string, earlier: readonly string[] = []) => [...earlier, nonEmpty(path)],
+    )
+    .option('--usage <file>', 'the declarations for the manifests (default: the usage.yaml among them)', once)
+    .addOption(targetOption())
+    .addOption(namespaceOption())
+    .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'))
+    .addHelpText('after', '\nExit codes: 0 nothing recognised, 1 something explained, 2 could not do the job.')
+    .addHelpText(
+      'after',
+      examples('kubectl logs deploy/manager | keelson explain', 'keelson explain manager.log --manifests deploy/'),
+    )
+    .action(action(runExplain));
+}
+
+async function runExplain(file: string | undefined = '-', flags: ExplainFlags, command: Command): Promise<ExitCode> {
+  const { manifests = [], usage, namespace } = flags;
+  const idle = (['usage', 'namespace'] as const).find((name) => flags[name] !== undefined);
+  if (idle && manifests.length === 0) command.error(`error: --${idle} describes manifests, so it needs --manifests`);
+  if (file === '-' && manifests.includes('-'))
+    command.error('error: the log and the manifests cannot both be standard input');
+
+  const { harmlessJson, indexOfSet, setOfPaths } = await import('@keelson/engine');
+  const { describeLogExplanation, explainLog } = await import('@keelson/evidence');
+  const { ApiCatalog, defaultTarget, fileError, parseTarget } = await import('@keelson/kube');
+  const { printLines } = await import('../print');
+
+  const target = flags.target === undefined ? defaultTarget() : parseTarget(flags.target);
+  const set = manifests.length > 0 ? setOfPaths(manifests, { target, namespace, usage, findsUsage: true }) : undefined;
+  const index = set && indexOfSet(set);
+  const catalog = index?.catalog ?? ApiCatalog.for(target);
+  const name = file === '-' ? '<stdin>' : file;
+  if (file === '-' && process.stdin.isTTY) printLines(process.stderr, ['paste the log, then press Ctrl-D']);
+
+  async function* bytes(): AsyncIterable<Uint8Array> {
+    try {
+      yield* file === '-' ? process.stdin : createReadStream(file);
+    } catch (error) {
+      throw fileError(error, name);
+    }
+  }
+  const found = await explainLog(bytes(), name, { catalog, index });
+  const explanation = { ...found, notes: [...(set?.notes ?? []), ...found.notes] };
+  if (flags.format === 'json') process.stdout.write(harmlessJson(explanation));
+  else printLines(process.stdout, describeLogExplanation(explanation));
+  return explanation.findings.length > 0 ? EXIT.found : EXIT.passed;
+}

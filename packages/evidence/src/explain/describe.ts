@@ -1,0 +1,33 @@
+import { counted } from '@keelson/engine';
+import type { LogExplanation, LogFinding } from './explain-log';
+
+/** The lines of the text format. They hold text from the log, so print them through `harmless`. */
+export function describeLogExplanation({ findings, unrecognised, notes, summary }: LogExplanation): string[] {
+  const read = counted(summary.lines, 'line');
+  const unlisted = summary.unrecognised - unrecognised.length;
+  return [
+    ...findings.flatMap(describeFinding),
+    ...(unrecognised.length > 0 ? ['these lines look like refusals, but were not understood:'] : []),
+    ...unrecognised.map(({ line, text }) => `  line ${line}: ${text}`),
+    ...(unlisted > 0 ? [`  and ${unlisted} more`] : []),
+    ...notes.map((note) => `note: ${note}`),
+    findings.length > 0
+      ? `${counted(findings.length, 'problem')} explained in ${read}`
+      : `nothing was recognised in ${read}, which does not show that nothing is wrong`,
+  ];
+}
+
+function describeFinding(finding: LogFinding): string[] {
+  const { kind, message, count, first, details, places, fix, typescript, usage } = finding;
+  const block = (title: string, lines: readonly string[]): string[] =>
+    lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
+  const body = [
+    `${count > 1 ? `${count} times, first on ` : ''}line ${first.line}: ${first.text}`,
+    ...details.map((detail) => `- ${detail}`),
+    ...places.map(({ file, line, column, note }) => `${file}:${line}:${column}: ${note}`),
+    `fix: ${fix}`,
+    ...block('in TypeScript:', typescript),
+    ...block('in the usage file:', usage?.trimEnd().split('\n') ?? []),
+  ];
+  return [`${kind}: ${message}`, ...body.map((line) => `  ${line}`), ''];
+}

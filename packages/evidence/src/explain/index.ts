@@ -1,0 +1,2 @@
+export { describeLogExplanation } from './describe';
+export { explainLog, type LogExplanation, type LogFinding } from './explain-log';

@@ -1,0 +1,94 @@
+import type { Account, Use } from '@keelson/access';
+import type { Index } from '@keelson/engine';
+import { type ApiCatalog, type Field, writtenField } from '@keelson/kube';
+
+export type RefusalKind =
+  'forbidden' | 'owner-reference' | 'missing-role' | 'escalation' | 'pod-security' | 'scc' | 'selinux' | 'validation';
+
+/** What is known besides the log. */
+export interface Surroundings {
+  readonly catalog: ApiCatalog;
+  readonly index?: Index;
+}
+
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly note: string;
+}
+
+export interface Diagnosis {
+  readonly message: string;
+  readonly details?: readonly string[];
+  readonly fix: string;
+  /** Who makes the calls in `uses`, if the log says. */
+  readonly account?: Account;
+  readonly uses?: readonly Use[];
+  /** Props of a workload, for what a use cannot say. */
+  readonly props?: readonly string[];
+  readonly places?: readonly Place[];
+  /** The manifests would not cause this, so the cluster differs from them. */
+  readonly stale?: boolean;
+}
+
+/** One refusal in a text. */
+export interface Sighting {
+  readonly start: number;
+  readonly end: number;
+  /** Equal for repeats. */
+  readonly key: string;
+  /** The name of the refused object, in which repeats may differ. */
+  readonly object?: string;
+  /** Called once for all the repeats, with the objects that they name. */
+  diagnose(surroundings: Surroundings, objects: readonly string[]): Diagnosis;
+}
+
+export interface Recogniser {
+  readonly kind: RefusalKind;
+  /** `text` is unescaped and on one line. Patterns bound their repeats, which keeps the time linear. */
+  find(text: string): Iterable<Sighting>;
+}
+
+export const STALE = 'the cluster is stale, or the log is older than the manifests: sync them and try again';
+
+const LONGEST_LEAD = 600;
+const LONGEST_TAIL = 20_000;
+
+export interface Occurrence {
+  readonly match: RegExpExecArray;
+  readonly start: number;
+  readonly end: number;
+  /** The text on either side, short of the neighbouring matches. */
+  readonly lead: string;
+  readonly tail: string;
+}
+
+export function occurrences(text: string, pattern: RegExp): Occurrence[] {
+  const spans = Array.from(text.matchAll(pattern), (match) => ({
+    match,
+    start: match.index,
+    end: match.index + match[0].length,
+  }));
+  return spans.map((span, i) => ({
+    ...span,
+    lead: text.slice(Math.max(spans[i - 1]?.end ?? 0, span.start - LONGEST_LEAD), span.start),
+    tail: text.slice(span.end, Math.min(spans[i + 1]?.start ?? Infinity, span.end + LONGEST_TAIL)),
+  }));
+}
+
+/** Reads the `pods "web" is forbidden: ` that ends a lead. */
+export function refusedIn(lead: string): { resource?: string; name?: string } {
+  const [, resource, name] = /(?<![\w.-])([\w.-]+)(?: "([^"]*)")? is forbidden: $/.exec(lead) ?? [];
+  return { resource, name };
+}
+
+export function accountOfUser(user: string): Account | undefined {
+  const [, namespace, name] = /^system:serviceaccount:([^:]+):([^:]+)$/.exec(user) ?? [];
+  return namespace && name ? { namespace, name } : undefined;
+}
+
+export function placeOf(field: Field, note: string): Place {
+  const { manifest, path } = writtenField(field);
+  return { file: manifest.source.file, ...manifest.source.locate(path), note };
+}

@@ -1,0 +1,119 @@
+import {
+  type AccessRequest,
+  type Account,
+  formatAccount,
+  formatRequestResource,
+  type Use,
+  usesFor,
+} from '@keelson/access';
+import { parseResourceName } from '@keelson/kube';
+import { adviseOnAccess, asDeclared } from '../access-advice';
+import {
+  accountOfUser,
+  type Diagnosis,
+  occurrences,
+  type Recogniser,
+  refusedIn,
+  type Surroundings,
+} from '../recogniser';
+
+const NAME = String.raw`[\w.*/-]{1,320}`;
+const URL = String.raw`(?:path|on) "(?<url>/[^" ]{0,500})"`;
+const RESOURCE = `resource "(?<resource>${NAME})" in API group "(?<group>[\\w.*-]{0,253})"`;
+/** Up to Kubernetes 1.11, and OpenShift 3. */
+const OLD_RESOURCE = `(?:all )?"?(?<old>${NAME})"?(?: with name "[^"]{0,253}")?`;
+const SCOPE = String.raw`(?:at the cluster scope|in the cluster|in (?:the namespace|project) "(?<namespace>[\w-]{0,63})")`;
+const REFUSAL = new RegExp(
+  `User "(?<user>[^"]{1,400})" cannot "?(?<verb>[\\w-]{1,40})"? (?:${URL}|(?:${RESOURCE}|${OLD_RESOURCE}) ${SCOPE})`,
+  'g',
+);
+
+const REFLECTOR = /reflector|failed to watch|failed to list (?:\*|\S+, Kind=)/i;
+const ELECTION = /leaderelection|resource lock|leader election|lease lock/i;
+const LOCK = /(?:resource lock |lock="|"lock":")[\w-]+\/([\w.-]+)/;
+/** The authorizer's reason, when a binding of the user refers to nothing. */
+const MISSING_ROLE = /^: RBAC: \[?(?:cluster)?role\S* "[^"]*" not found/;
+
+interface Refusal {
+  readonly user: string;
+  readonly request: AccessRequest;
+  readonly isInformer: boolean;
+  /** The lease of a leader election. */
+  readonly lock: string | undefined;
+  readonly hasMissingRole: boolean;
+}
+
+export const forbidden: Recogniser = {
+  kind: 'forbidden',
+  *find(text) {
+    for (const { match, start, end, lead, tail } of occurrences(text, REFUSAL)) {
+      const { user: written = '', ...words } = match.groups ?? {};
+      // OpenShift 3 says it twice, in two wordings.
+      if (lead === ': ' && start > lead.length) continue;
+      // A person's name may hold a space, but one in a system name is where the line was wrapped.
+      const unwrapped = written.replaceAll(' ', '');
+      const user = unwrapped.startsWith('system:') ? unwrapped : written;
+      const request = requestOf(words);
+      const { name } = refusedIn(lead);
+      const isInformer = request.verb === 'watch' || (request.verb === 'list' && REFLECTOR.test(lead));
+      const isElection = request.resource === 'leases' && ELECTION.test(lead);
+      const lock = isElection ? (name ?? LOCK.exec(lead)?.[1]) : undefined;
+      const refusal = { user, request, isInformer, lock, hasMissingRole: MISSING_ROLE.test(tail) };
+      yield {
+        start,
+        end,
+        key: JSON.stringify([user, request, isInformer, lock]),
+        object: name ?? '',
+        diagnose: (surroundings, names) => diagnose(refusal, names, surroundings),
+      };
+    }
+  },
+};
+
+function requestOf({
+  verb = '',
+  url,
+  resource,
+  group,
+  old = '',
+  namespace,
+}: Partial<Record<string, string>>): AccessRequest {
+  if (url !== undefined) return { verb, url };
+  const where = namespace || undefined;
+  if (resource !== undefined) return { verb, group, resource, namespace: where };
+  const { plural, subresource, group: oldGroup } = parseResourceName(old);
+  return { verb, group: oldGroup, resource: subresource ? `${plural}/${subresource}` : plural, namespace: where };
+}
+
+function diagnose(refusal: Refusal, names: readonly string[], surroundings: Surroundings): Diagnosis {
+  const { user, request, isInformer, hasMissingRole } = refusal;
+  const account = accountOfUser(user);
+  const verbs = isInformer ? ['list', 'watch'] : [request.verb];
+  const requests = verbs.flatMap((verb) => names.map((name) => ({ ...request, verb, name: name || undefined })));
+  const uses = account ? usesOf(refusal, account, surroundings) : [];
+  const fix = hasMissingRole
+    ? 'mend the binding to the missing role first; if the call is still refused, declare it'
+    : 'declare the call, then render and sync the roles';
+  const advice = adviseOnAccess({ user, account, requests, uses, fix }, surroundings);
+  const scope = request.namespace === undefined ? 'cluster-wide' : `in namespace ${request.namespace}`;
+  const what = request.url ?? `${formatRequestResource(request)} ${scope}`;
+  return {
+    ...advice,
+    message: `${account ? formatAccount(account) : `user "${user}"`} may not ${request.verb} ${what}`,
+    details: [...(isInformer ? ['an informer lists, then watches, so it needs both'] : []), ...(advice.details ?? [])],
+  };
+}
+
+/** A log shows only a behaviour's first refusal, so the calls that would be refused next are declared with it. */
+function usesOf({ request, isInformer, lock }: Refusal, account: Account, surroundings: Surroundings): Use[] {
+  const { verb, resource, namespace } = request;
+  if (lock !== undefined && namespace !== undefined) {
+    return [{ does: 'electLeader', names: [lock], ...(namespace !== account.namespace && { scope: [namespace] }) }];
+  }
+  const isRecorder = resource === 'events' && (verb === 'create' || verb === 'patch');
+  const verbs = isInformer ? ['list', 'watch'] : isRecorder ? ['create', 'patch'] : [verb];
+  const requests = verbs.map((one) => ({ ...request, verb: one }));
+  return usesFor(requests, account.namespace, surroundings.catalog).map((use) =>
+    asDeclared(use.does === 'raw' ? { ...use, why: 'was refused in a log' } : use, account, surroundings),
+  );
+}

@@ -1,0 +1,129 @@
+import { labelOf } from '@keelson/admission';
+import type { Index } from '@keelson/engine';
+import { type Diagnosis, occurrences, type Place, placeOf, type Recogniser } from '../recogniser';
+
+const DENIAL =
+  /avc: denied \{ ?([\w ]{1,300}?) ?\} for (.{0,1500}?)scontext=\w+:\w+:([\w.]+)\S* tcontext=\w+:\w+:([\w.]+)\S* tclass=(\w+)( permissive=1)?/g;
+const CONTAINER_TYPE = /^(?:container_(?!runtime_t)|svirt_|spc_t)|\.process$/;
+const WRITING = /\b(?:write|append|create|unlink|rename|setattr|add_name|remove_name)\b/;
+
+interface Denial {
+  readonly permissions: string;
+  readonly program: string | undefined;
+  /** A path, or only its last part. */
+  readonly file: string | undefined;
+  readonly source: string;
+  readonly label: string;
+  readonly objectClass: string;
+  readonly isPermissive: boolean;
+}
+
+interface HostBehaviour {
+  readonly name: string;
+  /** Matches the host paths that it mounts. */
+  readonly mounts: RegExp;
+  fits(denial: Denial): boolean;
+}
+
+const isSocket = ({ objectClass }: Denial): boolean => /^(?:sock_file|unix_stream_socket)$/.test(objectClass);
+const onlyReads = (denial: Denial): boolean => !WRITING.test(denial.permissions);
+
+/** The first that fits wins. Both of the kubelet's sockets are named kubelet.sock, and only a path or label tells them apart. */
+const BEHAVIOURS: readonly HostBehaviour[] = [
+  {
+    name: 'devicePluginSocket',
+    mounts: /\/device-plugins/,
+    fits: ({ file = '', label }) =>
+      file.includes('device-plugins') || (file === 'kubelet.sock' && label === 'container_file_t'),
+  },
+  {
+    name: 'podResourcesSocket',
+    mounts: /\/pod-resources/,
+    fits: ({ file = '', label }) => /pod-?resources|(?:^|\/)kubelet\.sock$/.test(file) || label === 'kubelet_var_lib_t',
+  },
+  {
+    name: 'criSocket',
+    mounts: /\/run\/(?:crio|containerd)/,
+    fits: (denial) => isSocket(denial) && /(?:crio|containerd)\.sock$/.test(denial.file ?? ''),
+  },
+  {
+    name: 'ebpf',
+    mounts: /^\/sys\/(?:fs\/bpf|kernel\/(?:debug|tracing))/,
+    fits: ({ label, objectClass }) =>
+      /^(?:bpf|perf_event)$/.test(objectClass) || /^(?:bpf|debugfs|tracefs)_t$/.test(label),
+  },
+  {
+    name: 'logs',
+    mounts: /^\/var\/log/,
+    fits: (denial) => /^(?:var|container)_log_t$/.test(denial.label) && onlyReads(denial),
+  },
+  { name: 'sysfs', mounts: /^\/sys\/?$/, fits: (denial) => denial.label === 'sysfs_t' && onlyReads(denial) },
+];
+
+export const selinux: Recogniser = {
+  kind: 'selinux',
+  *find(text) {
+    for (const { match, start, end } of occurrences(text, DENIAL)) {
+      const [, permissions = '', fields = '', source = '', label = '', objectClass = '', permissive] = match;
+      const valueOf = (key: string): string | undefined => new RegExp(`\\b${key}="?([^" ]+)`).exec(fields)?.[1];
+      const [program, file] = [valueOf('comm'), valueOf('path') ?? valueOf('name')];
+      const denial = { permissions, program, file, source, label, objectClass, isPermissive: Boolean(permissive) };
+      const key = JSON.stringify({ ...denial, file: isSocket(denial) ? file : undefined });
+      yield { start, end, key, diagnose: ({ index }) => diagnose(denial, index) };
+    }
+  },
+};
+
+function diagnose(denial: Denial, index: Index | undefined): Diagnosis {
+  const { permissions, program = 'a process', file, source, label, objectClass, isPermissive } = denial;
+  const message = `SELinux denies ${program} (${source}) { ${permissions} } on ${objectClass} ${file ? `${file} ` : ''}(${label})`;
+  const details = isPermissive ? ['the node is permissive, so this was logged and let through'] : [];
+  if (!CONTAINER_TYPE.test(source)) {
+    return {
+      message,
+      details,
+      fix: `${source} is not a container's type, so no declaration mends this: change the node's policy`,
+    };
+  }
+  const behaviour = BEHAVIOURS.find(({ fits }) => fits(denial));
+  if (!behaviour && !isSocket(denial) && !/(?:^|_)file$|^dir$/.test(objectClass)) {
+    const fix = 'host access covers files, sockets and eBPF only: install a module of your own, or run unconfined';
+    return { message, details, fix, props: ["selinux: { policy: 'off' }"] };
+  }
+  if (label === 'kubelet_var_lib_t') {
+    details.push(
+      'this label replaced container_var_lib_t in OpenShift 4.18 and some earlier updates, so an older module lacks it',
+    );
+  }
+  return {
+    message,
+    details,
+    fix: 'declare the access, then take one of two ways out: a type that the target ships, or a module of its own',
+    props: [
+      `host: [${behaviour ? `host.${behaviour.name}({ why: 'REASON' })` : pathDeclaration(denial)}]`,
+      "selinux: { policy: 'builtin' } // either: no reboot, if a shipped type fits",
+      "selinux: { policy: 'custom' } // or: a MachineConfig, which reboots the pool",
+    ],
+    places: index
+      ? mountsOf(index, (path) => behaviour?.mounts.test(path) ?? labelOf(path, index.target) === label)
+      : [],
+  };
+}
+
+/** The path in a denial is the container's, or only a name, so the author supplies the node's. */
+function pathDeclaration(denial: Denial): string {
+  const mode = isSocket(denial) ? 'connect' : onlyReads(denial) ? 'read' : 'write';
+  const key = denial.objectClass === 'unix_stream_socket' ? 'peer' : 'label';
+  return `host.path('PATH', { mode: '${mode}', ${key}: '${denial.label}', why: 'REASON' })`;
+}
+
+function mountsOf(index: Index, matches: (path: string) => boolean): Place[] {
+  return index.pods.flatMap(({ spec, workload }) =>
+    spec
+      .get('volumes')
+      .items()
+      .map((volume) => volume.get('hostPath', 'path'))
+      .filter((path) => path.string !== undefined && matches(path.string))
+      .map((path) => placeOf(path, `${workload} mounts ${path.string}`)),
+  );
+}
