@@ -1,9 +1,9 @@
 // Importing a published operator and deriving roles from the result must allow exactly what it was allowed.
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type AccountUsage, formatAccount, namespacesOf, needsOf, parseUsage, rulesFor } from '@keelson/access';
-import { buildIndexes, check } from '@keelson/engine';
-import { formatImportAsUsage, importAccess, readImportSources } from '@keelson/evidence';
+import { buildIndexes, check, type Input, readTexts } from '@keelson/engine';
+import { formatImportAsUsage, importAccess } from '@keelson/evidence';
 import { type ApiCatalog, groupBy, InputError, messageOf, parseTarget } from '@keelson/kube';
 import { builtInRules } from '@keelson/policy-all';
 import { beyond, type Permission, permissionsOf, type PlainRule } from './permission-sets';
@@ -41,18 +41,18 @@ export const importRoundTrip: Suite = async ({ data }) => {
     total: BUNDLES,
     passed: trips.filter(({ faults }) => faults.length === 0).length,
     misses: trips.flatMap(({ name, faults }) => faults.map((fault) => `${name}: ${fault}`)),
-    note: `${uses.length - raw.length} uses recognised; ${raw.length} kept raw, ${wildcards.length} of them with a wildcard`,
+    note: `${uses.length - raw.length} uses recognised; ${raw.length} kept raw, ${wildcards.length} of them with a wildcard; CRDs were not read`,
   };
 };
 
 function roundTrip(path: string): { faults: string[]; accounts: readonly AccountUsage[] } {
-  const sources = readImportSources([path]);
-  const imported = importAccess(sources, { target: TARGET });
+  const input = readWithoutCrds(path);
+  const imported = importAccess({ input, markers: [] }, { target: TARGET });
   const usage = parseUsage(formatImportAsUsage(imported), 'usage.yaml');
-  const catalog = buildIndexes(sources.input, { target: TARGET })[0]?.catalog;
+  const catalog = buildIndexes(input, { target: TARGET })[0]?.catalog;
   const home = imported.installNamespace;
   if (catalog === undefined || home === undefined) throw new InputError({ where: path, message: 'it has no CSV' });
-  const objects = sources.input.documents.map(({ object }) => object);
+  const objects = input.documents.map(({ object }) => object);
 
   const differences = (['own', 'cluster'] as const).flatMap((install) => {
     const before = published(objects, catalog.builtInObjects, home, install);
@@ -61,8 +61,20 @@ function roundTrip(path: string): { faults: string[]; accounts: readonly Account
       found.length === 0 ? [] : [`watching ${install}, ${what} ${found.length}, such as ${JSON.stringify(found[0])}`];
     return [...describe('lost', beyond(before, after)), ...describe('gained', beyond(after, before))];
   });
-  const { findings } = check(sources.input, { rules: MISSING_PERMISSION, target: TARGET, usage });
+  const { findings } = check(input, { rules: MISSING_PERMISSION, target: TARGET, usage });
   return { faults: [...differences, ...findings.map(({ message }) => message)], accounts: usage.accounts };
+}
+
+/** CRDs are most of the bytes, and grant nothing. */
+function readWithoutCrds(folder: string): Input {
+  const files = readdirSync(folder).map((name) => join(folder, name));
+  const input = readTexts(
+    files
+      .map((path) => ({ path, content: readFileSync(path, 'utf8') }))
+      .filter(({ content }) => !/^kind: CustomResourceDefinition/m.test(content) || /^kind: (?!Custom)/m.test(content)),
+  );
+  if (input.problems.length > 0) throw new InputError(input.problems);
+  return input;
 }
 
 /** What the bundle's author asked for. OLM's own additions are the same before and after. */
@@ -82,7 +94,9 @@ function published(
       return [...granted(permissions, install === 'own' ? home : undefined), ...granted(clusterPermissions, undefined)];
     }
     if (roleRef === undefined) return [];
-    const role = [...objects, ...builtIn].find((one) => one.kind === roleRef.kind && one.metadata?.name === roleRef.name);
+    const role = [...objects, ...builtIn].find(
+      (one) => one.kind === roleRef.kind && one.metadata?.name === roleRef.name,
+    );
     const place = kind === 'RoleBinding' ? home : undefined;
     return (subjects ?? []).flatMap((subject) => {
       const namespace = subject.namespace || place;

@@ -19,7 +19,11 @@ export interface Permission {
   readonly url?: string;
 }
 
-export function permissionsOf(account: string, namespace: string | undefined, rules: readonly PlainRule[]): Permission[] {
+export function permissionsOf(
+  account: string,
+  namespace: string | undefined,
+  rules: readonly PlainRule[],
+): Permission[] {
   const found: Permission[] = [];
   for (const { verbs, apiGroups, resources, resourceNames, nonResourceURLs } of rules) {
     for (const verb of verbs ?? []) {

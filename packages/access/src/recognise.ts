@@ -126,7 +126,9 @@ function joinOn(uses: Use[], list: 'verbs' | 'names' | 'urls' | 'scope'): Use[] 
     group
       .slice(0, 1)
       .map((first) =>
-        Array.isArray(first[list]) ? { ...first, [list]: sortedUnique(group.flatMap((use) => use[list] ?? [])) } : first,
+        Array.isArray(first[list])
+          ? { ...first, [list]: sortedUnique(group.flatMap((use) => use[list] ?? [])) }
+          : first,
       ),
   );
 }

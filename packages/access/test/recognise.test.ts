@@ -12,7 +12,11 @@ test.each<[string, AccessRequest[], string[]]>([
   ['half an informer', may('watch', 'pods'), [`use.raw('pods', { verbs: ['watch'], ${WHY} })`]],
   ['a cluster-scoped read', may('get', 'nodes', { namespace: undefined }), ["use.get('nodes')"]],
   ['a cluster-scoped resource in a Role', may('get', 'nodes'), [`use.raw('nodes', { verbs: ['get'], ${WHY} })`]],
-  ['a named create', may('create', 'pods', { name: 'a' }), [`use.raw('pods', { verbs: ['create'], names: ['a'], ${WHY} })`]],
+  [
+    'a named create',
+    may('create', 'pods', { name: 'a' }),
+    [`use.raw('pods', { verbs: ['create'], names: ['a'], ${WHY} })`],
+  ],
   ['a status write', may('update', 'pods/status'), ["use.updateStatus('pods')"]],
   ['an eviction', may('create', 'pods/eviction'), ['use.evict()']],
   ['finalizers', may('update', 'pods/finalizers'), ["{ does: 'setOwner', owner: 'pods' }"]],
@@ -20,7 +24,11 @@ test.each<[string, AccessRequest[], string[]]>([
   ['a URL', [{ verb: 'get', url: '/metrics' }], ["use.getUrl('/metrics')"]],
   [
     'leader election',
-    [...may('create', 'leases', leases), ...may('get update', 'leases', { ...leases, name: 'lock' }), ...may('create patch', 'events')],
+    [
+      ...may('create', 'leases', leases),
+      ...may('get update', 'leases', { ...leases, name: 'lock' }),
+      ...may('create patch', 'events'),
+    ],
     ["use.electLeader('lock')"],
   ],
   [

@@ -1,11 +1,20 @@
 import { parseMarker } from '../src/import/marker';
 
 test.each<[string, object]>([
-  ['groups=core;apps,resources=pods;pods/log,verbs=get;list;', { rule: { apiGroups: ['', 'apps'], resources: ['pods', 'pods/log'], verbs: ['get', 'list'] } }],
-  ['groups="",resources={a, "b,c"},verbs={get,}', { rule: { apiGroups: [''], resources: ['a', 'b,c'], verbs: ['get'] } }],
+  [
+    'groups=core;apps,resources=pods;pods/log,verbs=get;list;',
+    { rule: { apiGroups: ['', 'apps'], resources: ['pods', 'pods/log'], verbs: ['get', 'list'] } },
+  ],
+  [
+    'groups="",resources={a, "b,c"},verbs={get,}',
+    { rule: { apiGroups: [''], resources: ['a', 'b,c'], verbs: ['get'] } },
+  ],
   ['groups=*, resources=*/status , verbs=* ', { rule: { apiGroups: ['*'], resources: ['*/status'], verbs: ['*'] } }],
   ['urls=/metrics;`/debug/*`,verbs=get', { rule: { nonResourceURLs: ['/metrics', '/debug/*'] } }],
-  ['resourceNames="system:a";b,namespace="x",roleName=r,verbs=get', { rule: { resourceNames: ['system:a', 'b'] }, namespace: 'x', roleName: 'r' }],
+  [
+    'resourceNames="system:a";b,namespace="x",roleName=r,verbs=get',
+    { rule: { resourceNames: ['system:a', 'b'] }, namespace: 'x', roleName: 'r' },
+  ],
   ['groups=,verbs=get,verbs=list', { rule: { apiGroups: [], verbs: ['list'] } }],
 ])('reads %s', (text, expected) => {
   expect(parseMarker(text, 'a.go:1')).toMatchObject(expected);

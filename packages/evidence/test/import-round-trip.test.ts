@@ -85,7 +85,9 @@ test('roles derived from an import allow exactly the same, in either install, wi
 }, 120_000);
 
 test('the comparison tells a wider permission from a narrower', () => {
-  const named = permissionsOf('a', 'home', [{ apiGroups: [''], resources: ['pods'], resourceNames: ['x'], verbs: ['get'] }]);
+  const named = permissionsOf('a', 'home', [
+    { apiGroups: [''], resources: ['pods'], resourceNames: ['x'], verbs: ['get'] },
+  ]);
   const wide = permissionsOf('a', undefined, [{ apiGroups: [''], resources: ['*'], verbs: ['get'] }]);
   expect([beyond(named, wide), beyond(wide, named)]).toEqual([[], wide]);
 });

@@ -29,7 +29,8 @@ export function addImport(program: Command): void {
 }
 
 async function runImport(paths: string[], flags: ImportFlags): Promise<ExitCode> {
-  const { formatImportAsCode, formatImportAsUsage, importAccess, readImportSources } = await import('@keelson/evidence');
+  const { formatImportAsCode, formatImportAsUsage, importAccess, readImportSources } =
+    await import('@keelson/evidence');
   const { formatProblem, parseTarget } = await import('@keelson/kube');
   const { printLines } = await import('../print');
 

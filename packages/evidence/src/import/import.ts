@@ -84,7 +84,8 @@ function addMarkers(markers: readonly Marker[], holdings: Holdings, account: Acc
       throw new InputError({ where, message: 'markers do not say which account they are for', fix: NAME_AN_ACCOUNT });
     }
     holdings.add(account, { rule: marker.rule, where, namespace });
-    if (roleName) holdings.warn({ where, message: `role "${roleName}" was taken as bound to ${formatAccount(account)}` });
+    if (roleName)
+      holdings.warn({ where, message: `role "${roleName}" was taken as bound to ${formatAccount(account)}` });
     if (namespace === 'system' && account.namespace !== 'system') {
       const message = 'kept the namespace "system", which kustomize usually replaces';
       holdings.warn({ where, message, fix: "if it means the account's own, remove the scope of these uses" });

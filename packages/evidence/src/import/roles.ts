@@ -66,7 +66,8 @@ function accountsIn(index: Index, holdings: Holdings): Account[] {
         continue;
       }
       const reason = isAccount ? 'that is not a valid namespace/name' : 'only service accounts have uses';
-      const rest = kind === 'Group' && name.startsWith('system:') ? '; accounts of the input that are in it keep it' : '';
+      const rest =
+        kind === 'Group' && name.startsWith('system:') ? '; accounts of the input that are in it keep it' : '';
       const message = `left out what ${binding} gives ${kind} "${identity}": ${reason}${rest}`;
       holdings.warn({ where: placeOf(subject), message });
     }
