@@ -3,10 +3,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { messageOf } from '@keelson/kube';
+import { audit } from './audit';
+import { check, start } from './check';
 import { fleet } from './fleet';
 import type { Benchmark, Goal, Outcome } from './measure';
 
-const BENCHMARKS: readonly Benchmark[] = [fleet];
+const BENCHMARKS: readonly Benchmark[] = [check, start, fleet, audit];
 
 function choose(names: readonly string[]): readonly Benchmark[] {
   if (names.length === 0) return BENCHMARKS;
@@ -32,14 +34,15 @@ function linesOf({ measurements, goals }: Outcome): string[] {
   const width = Math.max(...measurements.map(({ name }) => name.length));
   const row = (name: string, ...cells: string[]): string =>
     name.padEnd(width) + cells.map((cell) => cell.padStart(10)).join('');
+  const rounded = (value: number): number => Number(value.toPrecision(3));
   return [
     row('', 'runs', 'median s', 'CPU s', 'peak MB'),
     ...measurements.map(({ name, runs, seconds, cpuSeconds, peakMegabytes }) =>
-      row(name, String(runs), seconds.toFixed(2), cpuSeconds.toFixed(2), peakMegabytes.toFixed(0)),
+      row(name, String(runs), seconds.toFixed(3), cpuSeconds.toFixed(2), peakMegabytes.toFixed(0)),
     ),
     ...goals.map(
       (goal) =>
-        `${isMet(goal) ? 'met   ' : 'MISSED'} ${goal.name}: ${Number(goal.value.toPrecision(3))}, limit ${goal.limit}`,
+        `${isMet(goal) ? 'met   ' : 'MISSED'} ${goal.name}: ${rounded(goal.value)}, limit ${rounded(goal.limit)}`,
     ),
   ];
 }

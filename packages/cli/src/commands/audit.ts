@@ -31,7 +31,9 @@ export function addAudit(program: Command): void {
     .addOption(targetOption())
     .addOption(namespaceOption())
     .addOption(
-      new Option('--window <duration>', 'flag a deletion this soon after creation').argParser(seconds).default(600, '10m'),
+      new Option('--window <duration>', 'flag a deletion this soon after creation')
+        .argParser(seconds)
+        .default(600, '10m'),
     )
     .option('--write-usage <file>', 'write a first usage file from the calls; never overwrites', once)
     .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'))

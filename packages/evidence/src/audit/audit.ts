@@ -5,6 +5,7 @@ import { type Call, Calls, questionsOf } from './calls';
 import { type Deletion, Deletions } from './deletions';
 import { accountOf, userOf } from './event';
 import { Expectations, leavesNoTrace, type Permission, type Sources } from './expectations';
+import { detached } from './detached';
 import { type LogSummary, readLog } from './read-log';
 
 export interface AuditOptions extends Sources {
@@ -62,7 +63,7 @@ export async function audit(file: string, options: AuditOptions): Promise<Audit>
     deletions.add(event);
     if (event.refusedBy) for (const question of questionsOf(event)) refusals[event.refusedBy].add(event, question);
     if (!isFollowing || !isChosen(event.user)) return;
-    requestCounts.set(event.user, (requestCounts.get(event.user) ?? 0) + 1);
+    requestCounts.set(detached(event.user), (requestCounts.get(event.user) ?? 0) + 1);
     for (const question of questionsOf(event)) made.add(event, question);
   });
 
@@ -71,7 +72,9 @@ export async function audit(file: string, options: AuditOptions): Promise<Audit>
   const seen = [...callsByUser.keys()].flatMap((user) => accountOf(user) ?? []);
   const accounts = isComparing || options.accounts === undefined ? compared : narrow(seen, options.accounts, absent);
   if (isComparing && seen.length === 0) {
-    log.warnings.push(`${log.file}: no request is from an account compared; check their namespaces and the audit policy`);
+    log.warnings.push(
+      `${log.file}: no request is from an account compared; check their namespaces and the audit policy`,
+    );
   }
   const unused = compared.flatMap((account) => {
     const user = userOf(account);
@@ -106,7 +109,11 @@ function absent(text: string): InputError {
   });
 }
 
-function narrow(accounts: readonly Account[], wanted: readonly string[] | undefined, refusal: typeof unknownAccount): readonly Account[] {
+function narrow(
+  accounts: readonly Account[],
+  wanted: readonly string[] | undefined,
+  refusal: typeof unknownAccount,
+): readonly Account[] {
   if (wanted === undefined) return accounts;
   const named = wanted.flatMap((text) => {
     const matches = accountsNamed(text, accounts);

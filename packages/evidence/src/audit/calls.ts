@@ -1,6 +1,7 @@
 import type { AccessRequest } from '@keelson/access';
 import { compareText, ensure } from '@keelson/kube';
 import type { AuditEvent } from './event';
+import { detached } from './detached';
 import { widenSpan } from './read-log';
 
 /** Requests that are the same to the authorizer, folded into one. */
@@ -19,15 +20,13 @@ export class Calls {
 
   constructor(private readonly namesThatMatter: ReadonlySet<string>) {}
 
-  add({ user, time, refusedBy, message }: AuditEvent, request: AccessRequest): void {
+  add({ user, time, message }: AuditEvent, request: AccessRequest): void {
     const { verb, group, resource, namespace, url } = request;
     const name = request.name !== undefined && this.namesThatMatter.has(request.name) ? request.name : undefined;
     const key = `${user}\0${keyOfRequest({ verb, group, resource, namespace, name, url })}`;
-    const call = ensure(this.byKey, key, (): Call => {
-      return { user, ...request, name, count: 0, message: refusedBy && message };
-    });
+    const call = ensure(this.byKey, detached(key), (): Call => detached({ user, ...request, name, count: 0, message }));
     call.count++;
-    widenSpan(call, time);
+    widenSpan(call, detached(time));
   }
 
   sorted(): Call[] {
@@ -35,7 +34,14 @@ export class Calls {
   }
 }
 
-export function keyOfRequest({ verb, group = '', resource = '', namespace = '', name = '', url = '' }: AccessRequest): string {
+export function keyOfRequest({
+  verb,
+  group = '',
+  resource = '',
+  namespace = '',
+  name = '',
+  url = '',
+}: AccessRequest): string {
   return `${url}\0${group}\0${resource}\0${namespace}\0${name}\0${verb}`;
 }
 

@@ -1,6 +1,7 @@
 import { formatRequestResource } from '@keelson/access';
 import { compareText, ensure } from '@keelson/kube';
 import type { AuditEvent } from './event';
+import { detached } from './detached';
 
 const KINDS = new Map([
   ['namespaces', 'Namespace'],
@@ -41,14 +42,17 @@ export class Deletions {
     if (isDryRun || !(isDeletion ? code >= 200 && code < 300 : code === 201)) return;
     const kind = KINDS.get(formatRequestResource(request));
     if (kind === undefined) return;
-    if (isDeletion) this.deletions.push({ kind, name, user, impersonator, time, reason, ...grantIn(reason) });
-    else if (name !== undefined) ensure(this.creations, `${kind}/${name}`, () => []).push({ user, impersonator, time });
+    if (isDeletion) this.deletions.push(detached({ kind, name, user, impersonator, time, reason, ...grantIn(reason) }));
+    else if (name !== undefined)
+      ensure(this.creations, detached(`${kind}/${name}`), () => []).push(detached({ user, impersonator, time }));
   }
 
   paired(windowSeconds: number): Deletion[] {
     for (const acts of this.creations.values()) acts.sort(byTime);
     return this.deletions.sort(byTime).map((deletion) => {
-      const created = this.creations.get(`${deletion.kind}/${deletion.name}`)?.findLast((act) => byTime(act, deletion) <= 0);
+      const created = this.creations
+        .get(`${deletion.kind}/${deletion.name}`)
+        ?.findLast((act) => byTime(act, deletion) <= 0);
       if (created?.time === undefined || deletion.time === undefined) return { ...deletion, soonAfterCreation: false };
       const ageSeconds = (Date.parse(deletion.time) - Date.parse(created.time)) / 1000;
       return { ...deletion, created, ageSeconds, soonAfterCreation: ageSeconds <= windowSeconds };

@@ -10,7 +10,8 @@ import type { Permission } from './expectations';
 /** The report as lines of text. */
 export function describeAudit(report: AuditReport): string[] {
   const { log, accounts, refused, undeclared, unused, deletions } = report;
-  const span = log.from && log.to ? `${describeSeconds((Date.parse(log.to) - Date.parse(log.from)) / 1000)}` : undefined;
+  const span =
+    log.from && log.to ? `${describeSeconds((Date.parse(log.to) - Date.parse(log.from)) / 1000)}` : undefined;
   const covered = span ? `${span}, from ${log.from} to ${log.to}` : 'an unknown time';
   const [ours, others] = [refused.filter((call) => call.compared), refused.filter((call) => !call.compared)];
   const caution = `  Error paths rarely run, and this log covers ${span ?? covered}. Read the code before removing one.`;
@@ -48,7 +49,8 @@ function byUser<T extends { user: string }>(items: readonly T[], describe: (item
 
 function describeCalls(calls: readonly Call[]): string[] {
   return calls.map(
-    (call) => `${call.verb} ${describeTarget(call)}: ${counted(call.count, 'time')}${call.to ? `, last at ${call.to}` : ''}`,
+    (call) =>
+      `${call.verb} ${describeTarget(call)}: ${counted(call.count, 'time')}${call.to ? `, last at ${call.to}` : ''}`,
   );
 }
 
@@ -68,7 +70,16 @@ function describeTarget(request: AccessRequest): string {
 }
 
 function describeDeletion(deletion: Deletion): string[] {
-  const { kind, name = '(a collection)', time = 'an unknown time', binding, role, reason, created, ageSeconds } = deletion;
+  const {
+    kind,
+    name = '(a collection)',
+    time = 'an unknown time',
+    binding,
+    role,
+    reason,
+    created,
+    ageSeconds,
+  } = deletion;
   const allowed =
     binding && role
       ? `allowed by ${binding.kind} ${binding.name} of ${role.kind} ${role.name}`
@@ -78,7 +89,9 @@ function describeDeletion(deletion: Deletion): string[] {
     `  ${kind} ${name}, by ${describeUser(deletion.user, deletion.impersonator)} at ${time}`,
     `    ${allowed}`,
     ...(created && ageSeconds !== undefined
-      ? [`    ${flag}created ${describeSeconds(ageSeconds)} earlier by ${describeUser(created.user, created.impersonator)}`]
+      ? [
+          `    ${flag}created ${describeSeconds(ageSeconds)} earlier by ${describeUser(created.user, created.impersonator)}`,
+        ]
       : []),
   ];
 }

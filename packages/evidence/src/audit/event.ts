@@ -14,8 +14,9 @@ export interface AuditEvent {
   readonly request: AccessRequest;
   readonly code: number | undefined;
   readonly refusedBy: 'authorizer' | 'admission' | undefined;
-  /** The authorizer's own words. */
+  /** For a deletion: the authorizer's own words. */
   readonly reason: string | undefined;
+  /** For a refusal: the server's answer. */
   readonly message: string | undefined;
   readonly isDryRun: boolean;
 }
@@ -30,7 +31,8 @@ const REFUSED_IMPERSONATION = /cannot impersonate resource "(.+?)" in API group 
 export function eventOf(value: unknown): AuditEvent | undefined {
   const event = fieldsOf(value);
   const [verb, uri] = [textOf(event.verb), textOf(event.requestURI)];
-  if (verb === undefined || !isRecord(event.user) || (uri === undefined && !isRecord(event.objectRef))) return undefined;
+  if (verb === undefined || !isRecord(event.user) || (uri === undefined && !isRecord(event.objectRef)))
+    return undefined;
 
   const [status, annotations] = [fieldsOf(event.responseStatus), fieldsOf(event.annotations)];
   const [caller, impersonated] = [textOf(event.user.username), textOf(fieldsOf(event.impersonatedUser).username)];
@@ -47,9 +49,11 @@ export function eventOf(value: unknown): AuditEvent | undefined {
     request: (isRefused ? impersonationIn(message) : undefined) ?? requestOf(event, verb, uri ?? ''),
     code,
     refusedBy: isRefused ? 'authorizer' : code === 403 ? 'admission' : undefined,
-    reason: textOf(annotations['authorization.k8s.io/reason']),
-    message,
-    isDryRun: /[?&]dryRun=/.test(uri ?? '') || (Array.isArray(dryRun) && dryRun.length > 0),
+    reason: verb.startsWith('delete') ? textOf(annotations['authorization.k8s.io/reason']) : undefined,
+    message: isRefused || code === 403 ? message : undefined,
+    isDryRun:
+      (uri !== undefined && uri.includes('dryRun') && /[?&]dryRun=/.test(uri)) ||
+      (Array.isArray(dryRun) && dryRun.length > 0),
   };
 }
 

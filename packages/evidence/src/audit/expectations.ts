@@ -93,7 +93,8 @@ export class Expectations {
         const { file, line } = usage.placeOf(need.use);
         const rule = ruleOf(need);
         // Without its CRD, only the log shows that a resource is cluster-scoped.
-        const mayBeClusterScoped = need.use.does !== 'raw' && !catalog.resource(need.group, need.resource.replace(/\/.*/, ''));
+        const mayBeClusterScoped =
+          need.use.does !== 'raw' && !catalog.resource(need.group, need.resource.replace(/\/.*/, ''));
         const reaches = ({ namespace, verb }: AccessRequest): boolean =>
           request.namespace === undefined ||
           request.namespace === namespace ||

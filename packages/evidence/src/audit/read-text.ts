@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { createGunzip } from 'node:zlib';
@@ -15,10 +15,14 @@ export function nameOfLog(file: string): string {
 /** Hands over the text of a file, or of `-`, piece by piece. Returns false if it is gzip that stops short. */
 export async function readText(file: string, take: (text: string) => void): Promise<boolean> {
   try {
-    let { magic, bytes } = await peek(file === '-' ? process.stdin : createReadStream(file));
+    let { magic, bytes } = await peek(file === '-' ? process.stdin : chunksOf(file));
     if (magic === GZIP) {
       // A failure reaches the reader through the stream.
-      const unzipped = pipeline(Readable.from(bytes), createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined);
+      const unzipped = pipeline(
+        Readable.from(copiesOf(bytes)),
+        createGunzip({ chunkSize: CHUNK_BYTES }),
+        () => undefined,
+      );
       ({ magic, bytes } = await peek(unzipped));
     }
     const decode = decoderFor(magic);
@@ -35,6 +39,20 @@ export async function readText(file: string, take: (text: string) => void): Prom
       fix: 'copy the log again, or pipe in what `zcat` can save of it',
     });
   }
+}
+
+/** Each chunk is overwritten by the next. A read stream costs a buffer and a thread switch for every one. */
+async function* chunksOf(file: string): AsyncIterable<Buffer> {
+  const [descriptor, buffer] = [openSync(file, 'r'), Buffer.allocUnsafe(CHUNK_BYTES)];
+  try {
+    for (let length; (length = readSync(descriptor, buffer)) > 0;) yield buffer.subarray(0, length);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+async function* copiesOf(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  for await (const chunk of chunks) yield Buffer.from(chunk);
 }
 
 /** The first two bytes in hex, and the stream with them put back. */

@@ -1,13 +1,15 @@
 import { isRecord } from '@keelson/kube';
+import { readQuickly } from './quick-line';
 
 /** Well above a request and a response of the largest size that the API server takes. */
 const MAX_VALUE = 32 * 2 ** 20;
 /** A longer line may be a whole list, which must not be parsed at once. */
-const MAX_QUICK_LINE = 2 ** 18;
+const MAX_WHOLE_LINE = 2 ** 18;
 
 const TOKEN = /"items"\s*:\s*\[|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|[{}[\]\n"]/g;
 const NODE_NAME = /[\w.-]+[ \t]+(?=\{)/y;
 const LINE_OPENING_AN_OBJECT = /([ \t]*)(?:[\w.-]+[ \t]+)?\{/y;
+const NO_CONTINUATION = /[^\s"}\]]/y;
 const ARRAY_OPENING = /\[\s*(?:[{\]]|$)/y;
 
 export interface ValueSink {
@@ -39,6 +41,13 @@ export class Splitter {
   constructor(private readonly sink: ValueSink) {}
 
   write(piece: string): void {
+    // Finishing the line in hand first saves copying the whole piece onto its end.
+    const lineEnd = piece.indexOf('\n') + 1;
+    this.append(piece.slice(0, lineEnd));
+    this.append(piece.slice(lineEnd));
+  }
+
+  private append(piece: string): void {
     this.text += piece;
     if (this.text.length < this.wanted) return;
     while (this.step(false));
@@ -62,7 +71,8 @@ export class Splitter {
     if (this.inside === 'list tail') return this.takeObject(isLast);
 
     const first = this.text[this.at];
-    if (first === '{') return (this.inside === 'top' && this.takeWholeLine()) || this.takeObject(isLast);
+    if (first === '{')
+      return this.takeQuickly() || (this.inside === 'top' && this.takeWholeLine()) || this.takeObject(isLast);
     if (first === ']' && this.inside !== 'top') {
       this.inside = this.inside === 'items' ? 'list tail' : 'top';
       this.at++;
@@ -93,10 +103,18 @@ export class Splitter {
     return false;
   }
 
+  private takeQuickly(): boolean {
+    const quick = readQuickly(this.text, this.at);
+    if (quick === undefined) return false;
+    this.sink.value(quick.value, this.line);
+    this.at = quick.end;
+    return true;
+  }
+
   /** JSON Lines need no scan. */
   private takeWholeLine(): boolean {
     const end = this.text.indexOf('\n', this.at);
-    if (end - this.at < 3 || end - this.at > MAX_QUICK_LINE) return false;
+    if (end - this.at < 3 || end - this.at > MAX_WHOLE_LINE) return false;
     const value = parse(this.text.slice(this.at, end));
     if (!isRecord(value) || value.items !== undefined) return false;
     this.sink.value(value, this.line);
@@ -134,6 +152,7 @@ export class Splitter {
       } else if (word === '\n') {
         const indent = this.match(LINE_OPENING_AN_OBJECT, end)?.[1]?.length ?? Infinity;
         if (indent <= this.indent) return { ending: 'cut', end: token.index, newlines };
+        if (newlines === 0 && this.match(NO_CONTINUATION, end)) return { ending: 'cut', end: token.index, newlines };
         newlines++;
       } else if (word === '"') {
         const lineEnd = text.indexOf('\n', end);

@@ -1,4 +1,5 @@
 import type { AuditEvent } from './event';
+import { detached } from './detached';
 
 /** Requests in flight that are waited for, watches mostly. Beyond this the older half is taken as it stands. */
 const MAX_OPEN = 100_000;
@@ -8,19 +9,18 @@ const REMEMBERED = 4096;
 /** Passes on one event for each request: that of its latest stage. */
 export class Stages {
   private readonly open = new Map<string, AuditEvent>();
-  private finished = new Map<string, string | undefined>();
-  private finishedEarlier = new Map<string, string | undefined>();
+  private finished = new Set<string>();
+  private finishedEarlier = new Set<string>();
 
   constructor(private readonly take: (event: AuditEvent) => void) {}
 
   add(event: AuditEvent): void {
-    const { id, time } = event;
+    const { id } = event;
     if (id === undefined) return this.take(event);
-    // A client may choose its own id, and use it again. The stages of one request also share their time.
-    if (time !== undefined && (this.finished.get(id) ?? this.finishedEarlier.get(id)) === time) return;
-    const earlier = this.open.get(id);
-    if (event.isFinal) return this.finish(id, event);
-    if (earlier?.code === undefined) this.open.set(id, event);
+    const key = keyOf(event);
+    if (this.finished.has(key) || this.finishedEarlier.has(key)) return;
+    if (event.isFinal) return this.finish(id, key, event);
+    if (this.open.get(id)?.code === undefined) this.open.set(detached(id), detached(event));
     if (this.open.size > MAX_OPEN) this.flush(MAX_OPEN / 2);
   }
 
@@ -28,14 +28,20 @@ export class Stages {
   flush(keep = 0): void {
     for (const [id, event] of this.open) {
       if (this.open.size <= keep) return;
-      this.finish(id, event);
+      this.finish(id, keyOf(event), event);
     }
   }
 
-  private finish(id: string, event: AuditEvent): void {
+  private finish(id: string, key: string, event: AuditEvent): void {
     this.open.delete(id);
-    if (this.finished.size === REMEMBERED) [this.finishedEarlier, this.finished] = [this.finished, new Map()];
-    this.finished.set(id, event.time);
+    if (this.finished.size === REMEMBERED) [this.finishedEarlier, this.finished] = [this.finished, new Set()];
+    this.finished.add(key);
     this.take(event);
   }
+}
+
+/** A client may choose its own id, and use it again. The stages of one request also share their time. */
+function keyOf({ id, time }: AuditEvent): string {
+  // Unlike a template, join copies, and so lets go of the log's text.
+  return [id, time].join(' ');
 }
