@@ -14,7 +14,7 @@ export function addInit(program: Command): void {
 }
 
 async function runInit(folder: string): Promise<ExitCode> {
-  const { printLines } = await import('../print');
+  const { printFailure, printLines } = await import('../print');
   const { planPackage } = await import('../starter-package');
   const { CONFIG_FILE, planStarter, writeStarter } = await import('../starter');
 
@@ -29,10 +29,10 @@ async function runInit(folder: string): Promise<ExitCode> {
   ]);
 
   const { appsToRender, hasSnapshots } = starter;
-  if (
-    appsToRender.length > 0 &&
-    (await runSynth(appsToRender, { config: join(folder, CONFIG_FILE) })) !== EXIT.passed
-  ) {
+  const config = join(folder, CONFIG_FILE);
+  const rendered =
+    appsToRender.length === 0 ? EXIT.passed : await runSynth(appsToRender, { config }).catch(printFailure);
+  if (rendered !== EXIT.passed) {
     printLines(process.stderr, [
       'the files are in place, but not their snapshots: mend the above, then run keelson synth',
     ]);

@@ -23,7 +23,9 @@ for (const variant of app.variants) {
   });
 
   test(`on ${variant}, the manager cannot read secrets`, () => {
-    const { pass, message } = matchers.toAllow(rendering, 'manager', 'get', 'secrets');
-    assert.ok(!pass, message());
+    for (const verb of ['get', 'list', 'watch']) {
+      const { pass, message } = matchers.toAllow(rendering, 'manager', verb, 'secrets');
+      assert.ok(!pass, message());
+    }
   });
 }
