@@ -39,10 +39,11 @@ export interface Reading {
 
 /** The ways to join an entry's lines, the likelier first: a wrap may fall between words or inside one. */
 export function readingsOf(lines: readonly LogLine[]): Reading[] {
-  const pieces = lines.map(({ text }) => unescaped(text));
+  // A wrap may part a quote from its backslashes.
+  const pieces = lines.map(({ text }) => unescaped(text).replace(/(?<!\\)\\+$/, ''));
   const betweenWords = joined(pieces.map((piece) => (piece.trim() === '' ? '' : `${piece.trim()} `)));
   if (lines.length === 1) return [betweenWords];
-  const insideWords = joined(pieces.map((piece) => piece.replace(/(?<!\\)\\+$/, '')));
+  const insideWords = joined(pieces);
   const [first = 0, second, third] = lines.map(({ text }) => text.length);
   const isCutAtOneColumn = first === second && third !== undefined && third <= first;
   return isCutAtOneColumn ? [insideWords, betweenWords] : [betweenWords, insideWords];

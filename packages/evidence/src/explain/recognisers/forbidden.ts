@@ -32,7 +32,7 @@ const REFLECTOR = /reflector|failed to watch|failed to list (?:\*|\S+, Kind=)/i;
 const ELECTION = /leaderelection|resource lock|leader election|lease lock/i;
 const LOCK = /(?:resource lock |lock="|"lock":")[\w-]+\/([\w.-]+)/;
 /** The authorizer's reason, when a binding of the user refers to nothing. */
-const MISSING_ROLE = /^: RBAC: \[?(?:cluster)?role\S* "[^"]*" not found/;
+const MISSING_ROLE = /^: (?:RBAC: )?\[?(?:cluster)?role\S* "[^"]*" not found/;
 
 interface Refusal {
   readonly user: string;

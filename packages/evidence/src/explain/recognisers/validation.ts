@@ -1,5 +1,5 @@
 import { validateCustomResource } from '@keelson/admission';
-import { type Field, formatResourceName, type Manifest } from '@keelson/kube';
+import { type Field, type Manifest } from '@keelson/kube';
 import { type FieldError, fieldErrorsIn, pathOf } from '../field-errors';
 import { type Diagnosis, occurrences, placeOf, type Recogniser, STALE, type Surroundings } from '../recogniser';
 
@@ -70,12 +70,11 @@ function diagnose(
     ...(crd ? [placeOf(schemaOf(crd, field, objects[0]?.version), `the schema for ${field}`)] : []),
   ]);
   if (fields.some((field) => /^status\b/.test(field))) {
-    const plural = resource ? formatResourceName(resource) : 'RESOURCE';
     return {
       message,
       details: [
         ...details,
-        `a program that deletes a new object when its status is refused needs createWithStatus on ${plural}`,
+        `a program that deletes a new object when its status is refused needs createWithStatus`,
       ],
       places,
       fix: 'the program writes this value at run time: correct the program, or widen the schema',
