@@ -16,7 +16,7 @@ export function addInputOptions(command: Command): Command {
     .option('--crds <path>', 'CRDs that are installed apart from the input; may be repeated', repeated);
 }
 
-function repeated(value: string, earlier: readonly string[] = []): string[] {
+export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, nonEmpty(value)];
 }
 

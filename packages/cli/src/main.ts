@@ -1,5 +1,3 @@
-import { Command, CommanderError } from 'commander';
-import { version } from '../../../package.json';
 import { addAudit } from './commands/audit';
 import { addCheck } from './commands/check';
 import { addReport } from './commands/report';
@@ -11,7 +9,7 @@ import { addExplain } from './commands/explain';
 import { addRules } from './commands/rules';
 import { addSynth } from './commands/synth';
 import { addWhy } from './commands/why';
-import { EXIT } from './exit';
+import { runProgram } from './program';
 
 /** Each only declares its arguments. What it needs to run is imported when it runs. */
 const COMMANDS = [
@@ -28,34 +26,4 @@ const COMMANDS = [
   addAudit,
 ];
 
-async function main(): Promise<void> {
-  const program = new Command('keelson')
-    .description('Declare what an operator does, derive its manifests, and check any Kubernetes YAML before it syncs.')
-    .version(version)
-    .showHelpAfterError('(add --help for usage)')
-    .addHelpText('after', '\nExit codes: 0 no errors, 1 errors found, 2 could not do the job.')
-    .addHelpText('after', '\nExample:\n  keelson check deploy/')
-    .exitOverride();
-  for (const addCommand of COMMANDS) addCommand(program);
-
-  // Until a command says otherwise: an app's module may await something that never comes.
-  process.exitCode = EXIT.failed;
-  try {
-    await program.parseAsync();
-  } catch (error) {
-    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.passed : EXIT.failed;
-    else (await import('./print')).printFailure(error);
-  }
-}
-
-for (const stream of [process.stdout, process.stderr]) {
-  // A reader that has seen enough, such as `head`, does not change the verdict. A full disk does.
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code === 'EPIPE') return;
-    if (stream === process.stdout) process.stderr.write(`error: could not print: ${error.message}\n`);
-    process.exit(EXIT.failed);
-  });
-}
-
-// Commands return their exit code rather than exit, which would cut short what is still queued for a pipe.
-void main();
+void runProgram(COMMANDS, async (error) => (await import('./print')).printFailure(error));

@@ -1,4 +1,5 @@
 export * from './formats';
+export { LEDGER_FILE } from './ledger';
 export * from './listed-rules';
 export * from './plan';
 export * from './rule-reference';

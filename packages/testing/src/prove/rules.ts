@@ -1,0 +1,68 @@
+import type { NotJudged, Rule, Violation } from '@keelson/engine';
+import type { Field } from '@keelson/kube';
+
+const FAULTS = {
+  'prove/object-refused': {
+    severity: 'error',
+    summary: 'The server refuses an object under strict validation.',
+    remedy: 'correct the field that the server names',
+  },
+  'prove/unknown-role': {
+    severity: 'error',
+    summary: 'A binding names a role that neither the input nor the server has.',
+    remedy: 'correct roleRef, add the role, or list it under "external" in the configuration',
+  },
+  'prove/call-refused': {
+    severity: 'error',
+    summary: 'The server refuses a call that the usage file declares.',
+    remedy: 'grant the permission, or correct the declaration',
+  },
+  'prove/pod-refused': {
+    severity: 'error',
+    summary: 'The server refuses a pod made from a template.',
+    remedy: 'change the pod, or its namespace, as the server says',
+  },
+  'prove/server-warning': {
+    severity: 'warning',
+    summary: 'The server accepts an object or a pod with a warning.',
+    remedy: 'change what the server warns of',
+  },
+} as const;
+
+export type FaultId = keyof typeof FAULTS;
+
+type Fault = Omit<Violation, 'message' | 'data'> & { readonly text: string };
+
+/** What the server said, by rule. */
+export class Verdicts {
+  /** How many questions got an answer. */
+  readonly asked = { objects: 0, calls: 0, pods: 0 };
+  private readonly results: [FaultId, Violation | NotJudged][] = [];
+
+  fault(id: FaultId, { text, ...fault }: Fault): void {
+    this.results.push([id, { ...fault, message: 'said', data: { text } }]);
+  }
+
+  unchecked(id: FaultId, at: NotJudged['at'], reason: string): void {
+    this.results.push([id, { at, unchecked: reason }]);
+  }
+
+  /** Rules that replay the verdicts, so that the engine places and counts them as it does any other. */
+  get rules(): Rule[] {
+    return Object.entries(FAULTS).map(([id, fault]) => ({
+      id,
+      ...fault,
+      messages: { said: '{{text}}' },
+      check: () => this.results.filter(([of]) => of === id).map(([, result]) => result),
+    }));
+  }
+}
+
+/** The field that a refusal names, such as `spec.ports[0].name`, or else `root`. */
+export function fieldNamed(root: Field, { message, field }: { message: string; field?: string }): Field {
+  const path = /unknown field "([^"]+)"/.exec(message)?.[1] ?? field ?? '';
+  const steps = [...path.matchAll(/\[([^\]]*)\]|[^.[]+/g)].map(([whole, key]) =>
+    key !== undefined && /^\d+$/.test(key) ? Number(key) : (key ?? whole),
+  );
+  return root.get(...steps);
+}

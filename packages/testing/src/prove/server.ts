@@ -1,0 +1,176 @@
+import type { Agent } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ensure, InputError, messageOf, readTextFile } from '@keelson/kube';
+import type { Configuration, HttpMethod, KubeConfig } from '@kubernetes/client-node';
+
+export interface Answer<Body = unknown> {
+  readonly status: number;
+  readonly ok: boolean;
+  readonly body: Partial<Body>;
+  /** Why the server refused. */
+  readonly message: string;
+  /** The first field at fault. */
+  readonly field?: string;
+  readonly warnings: readonly string[];
+}
+
+interface Status {
+  readonly message?: string;
+  readonly details?: { readonly causes?: readonly { readonly field?: string }[] };
+}
+
+interface Resource {
+  readonly name: string;
+  readonly kind: string;
+  readonly namespaced: boolean;
+}
+
+const ANSWER_LIMIT_S = 45;
+const BUSY = [429, 502, 503, 504];
+const BUSY_ATTEMPTS = 4;
+const CALLER_LACKS_RIGHTS = /User ".*" cannot |attempting to grant RBAC permissions|must have cluster-admin/;
+const REVIEWS = '/apis/authorization.k8s.io/v1/subjectaccessreviews';
+
+/**
+ * One API server, through the official client's credentials and transport. Its typed calls are no use here: they drop
+ * the unknown fields that strict validation is to find.
+ */
+export class Server {
+  private readonly discovered = new Map<string, Promise<readonly Resource[]>>();
+  private agent?: Agent;
+
+  private constructor(
+    readonly url: string,
+    /** Only a throwaway server is ever written to. */
+    readonly isThrowaway: boolean,
+    private readonly credentials: KubeConfig,
+    private readonly transport: Configuration,
+  ) {}
+
+  /** Reads `file` alone: never KUBECONFIG or the home folder. */
+  static async open(file: string, options: { context?: string; isThrowaway: boolean }): Promise<Server> {
+    // For its message, when the file cannot be read.
+    readTextFile(file);
+    const { createConfiguration, KubeConfig, ServerConfiguration } = await import('@kubernetes/client-node');
+    const config = new KubeConfig();
+    try {
+      config.loadFromFile(file);
+    } catch (error) {
+      // The lines after the first quote the file, which holds credentials.
+      const message = `is not a kubeconfig: ${messageOf(error).split('\n')[0]}`;
+      throw new InputError({ where: file, message, fix: 'give a file that kubectl accepts' });
+    }
+    const context = options.context ?? config.getCurrentContext();
+    config.setCurrentContext(context);
+    const url = config.getCurrentCluster()?.server.replace(/\/$/, '');
+    if (!url) {
+      const names = config.getContexts().map(({ name }) => name);
+      throw new InputError({
+        where: file,
+        message: context ? `has no context "${context}" with a cluster` : 'has no current context',
+        fix: names.length > 0 ? `give --context one of ${names.join(', ')}` : 'give a kubeconfig that has a context',
+      });
+    }
+    const transport = createConfiguration({ baseServer: new ServerConfiguration(url, {}) });
+    return new Server(url, options.isThrowaway, config, transport);
+  }
+
+  get<Body>(path: string): Promise<Answer<Body>> {
+    return this.send('GET', path);
+  }
+
+  /** A create, or a server-side apply. On an existing cluster it is a dry run, whatever `store` says. */
+  write(method: 'POST' | 'PATCH', path: string, object: object, { store = false } = {}): Promise<Answer> {
+    const dryRun = store && this.isThrowaway ? '' : '&dryRun=All';
+    const force = method === 'PATCH' ? '&force=true' : '';
+    return this.send(method, `${path}?fieldManager=keelson&fieldValidation=Strict${force}${dryRun}`, object);
+  }
+
+  async review(spec: object): Promise<{ allowed: boolean; reason?: string }> {
+    const review = { apiVersion: 'authorization.k8s.io/v1', kind: 'SubjectAccessReview', spec };
+    const answer = await this.send<{ status: { allowed: boolean; reason?: string } }>('POST', REVIEWS, review);
+    if (!answer.ok || !answer.body.status) throw this.failure(`gave no access review: ${answer.message}`);
+    return answer.body.status;
+  }
+
+  /** The N of Kubernetes 1.N. */
+  async minorVersion(): Promise<number> {
+    const { body, status } = await this.get<{ gitVersion: string }>('/version');
+    const minor = /^v1\.(\d+)/.exec(body.gitVersion ?? '')?.[1];
+    if (minor === undefined) throw this.failure(`is no Kubernetes API server: /version answered ${status}`);
+    return Number(minor);
+  }
+
+  /** The path that objects of a kind are created at, if it is served. */
+  async collectionOf(apiVersion: string, kind: string, namespace = 'default'): Promise<string | undefined> {
+    if (!/^[\w-][\w.-]*(\/\w+)?$/.test(apiVersion)) return undefined;
+    const root = `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`;
+    const resources = await ensure(this.discovered, root, async () => {
+      return (await this.get<{ resources: Resource[] }>(root)).body.resources ?? [];
+    });
+    const resource = resources.find((one) => one.kind === kind && !one.name.includes('/'));
+    return resource && `${root}${resource.namespaced ? `/namespaces/${segment(namespace)}` : ''}/${resource.name}`;
+  }
+
+  forgetKinds(): void {
+    this.discovered.clear();
+  }
+
+  private async send<Body>(method: string, path: string, body?: object): Promise<Answer<Body>> {
+    for (let attempt = 1; ; attempt++) {
+      const answer = await this.exchange<Body>(method, path, body).catch((error: unknown) => {
+        const isTimeout = (error as Error | undefined)?.name === 'AbortError';
+        throw this.failure(`cannot be reached: ${isTimeout ? `no answer in ${ANSWER_LIMIT_S} s` : messageOf(error)}`);
+      });
+      const { status, message } = answer;
+      if (status === 401) throw this.failure(`does not accept the credentials: ${message}`, 'log in again');
+      if (status === 403 && CALLER_LACKS_RIGHTS.test(message)) {
+        const fix = 'use a caller who may create subjectaccessreviews and pods, and could apply the manifests';
+        throw this.failure(`refuses the caller: ${message}`, fix);
+      }
+      if (!BUSY.includes(status)) return answer;
+      if (attempt === BUSY_ATTEMPTS) throw this.failure(`answers ${status} to ${method} ${path}: ${message}`);
+      await sleep(attempt * 500);
+    }
+  }
+
+  private async exchange<Body>(method: string, path: string, payload?: object): Promise<Answer<Body>> {
+    const request = this.transport.baseServer.makeRequestContext(path, method as HttpMethod);
+    request.setHeaderParam('Accept', 'application/json');
+    request.setHeaderParam('User-Agent', 'keelson-prove');
+    if (payload) {
+      request.setHeaderParam('Content-Type', method === 'PATCH' ? 'application/apply-patch+yaml' : 'application/json');
+      request.setBody(JSON.stringify(payload));
+    }
+    await this.credentials.applySecurityAuthentication(request);
+    // The client makes an agent for each request, and a handshake costs more than a question.
+    this.agent ??= Object.assign(request.getAgent() as Agent, { keepAlive: true });
+    request.setAgent(this.agent);
+    request.setSignal(AbortSignal.timeout(ANSWER_LIMIT_S * 1000));
+    const { httpStatusCode: status, headers, body: content } = await this.transport.httpApi.send(request).toPromise();
+    const text = await content.text();
+    const body = ((headers['content-type']?.includes('json') && JSON.parse(text)) || {}) as Partial<Body> & Status;
+    const warnings = [...(headers.warning ?? '').matchAll(/\d+ \S+ "((?:[^"\\]|\\.)*)"/g)];
+    return {
+      status,
+      ok: status < 300,
+      body,
+      message: body.message ?? text.slice(0, 200).trim(),
+      field: body.details?.causes?.[0]?.field,
+      warnings: warnings.map(([, quoted = '']) => quoted.replace(/\\(.)/g, '$1')),
+    };
+  }
+
+  private failure(what: string, fix = 'check that the server runs, and that the context names it'): InputError {
+    return new InputError({ message: `the server at ${this.url} ${what}`, fix });
+  }
+}
+
+/** Whether a name can stand in a URL: `.` and `..` would lead to another path. */
+export function isAddressable(name: string): boolean {
+  return !/^\.{0,2}$/.test(name);
+}
+
+export function segment(name: string): string {
+  return encodeURIComponent(isAddressable(name) ? name : `(${name})`);
+}

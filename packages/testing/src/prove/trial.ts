@@ -1,0 +1,31 @@
+import type { Index } from '@keelson/engine';
+import type { Verdicts } from './rules';
+import type { Answer, Server } from './server';
+
+/** One install, held against one server. */
+export interface Trial {
+  readonly index: Index;
+  readonly server: Server;
+  readonly verdicts: Verdicts;
+  /** The target is OpenShift and the server is not, so it lacks the platform's roles and its SCC defaults. */
+  readonly lacksPlatform: boolean;
+}
+
+const AT_ONCE = 8;
+
+/** Maps a few at a time, keeping the order. */
+export async function inBatches<T, R>(items: readonly T[], ask: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  for (let start = 0; start < items.length; start += AT_ONCE) {
+    results.push(...(await Promise.all(items.slice(start, start + AT_ONCE).map(ask))));
+  }
+  return results;
+}
+
+/** Why a refusal is no verdict on what was sent, if it is none. */
+export function obstacleIn({ server }: Trial, { status, message }: Answer): string | undefined {
+  if (server.isThrowaway) return undefined;
+  if (status === 404) return `cannot be judged before an install: ${message}`;
+  const isServersFault = /does not support dry run|^Internal error|^etcdserver|because it is being terminated/;
+  return isServersFault.test(message) ? `the server gave no verdict: ${message}` : undefined;
+}
