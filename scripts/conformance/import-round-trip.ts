@@ -18,7 +18,8 @@ type CsvEntries = readonly { serviceAccountName: string; rules?: PlainRule[] }[]
 
 interface PlainObject {
   readonly kind: string;
-  readonly metadata?: { name?: string };
+  readonly metadata?: { name?: string; labels?: Record<string, string> };
+  readonly aggregationRule?: { clusterRoleSelectors: { matchLabels: Record<string, string> }[] };
   readonly rules?: PlainRule[];
   readonly roleRef?: { kind: string; name: string };
   readonly subjects?: { kind: string; name: string; namespace?: string }[];
@@ -41,7 +42,7 @@ export const importRoundTrip: Suite = async ({ data }) => {
     total: BUNDLES,
     passed: trips.filter(({ faults }) => faults.length === 0).length,
     misses: trips.flatMap(({ name, faults }) => faults.map((fault) => `${name}: ${fault}`)),
-    note: `${uses.length - raw.length} uses recognised; ${raw.length} kept raw, ${wildcards.length} of them with a wildcard; CRDs were not read`,
+    note: `${uses.length - raw.length} uses recognised; ${raw.length} kept raw, ${wildcards.length} of them with a wildcard; CRDs were not read, nor groups like apps/v1 compared`,
   };
 };
 
@@ -55,7 +56,10 @@ function roundTrip(path: string): { faults: string[]; accounts: readonly Account
   const objects = input.documents.map(({ object }) => object);
 
   const differences = (['own', 'cluster'] as const).flatMap((install) => {
-    const before = published(objects, catalog.builtInObjects, home, install);
+    // A group with a slash in it, such as `apps/v1`, matches no request.
+    const before = published(objects, catalog.builtInObjects, home, install).filter(
+      ({ group }) => !group?.includes('/'),
+    );
     const after = usage.accounts.flatMap((account) => derived({ ...account, watched: install }, catalog));
     const describe = (what: string, found: Permission[]): string[] =>
       found.length === 0 ? [] : [`watching ${install}, ${what} ${found.length}, such as ${JSON.stringify(found[0])}`];
@@ -88,6 +92,14 @@ function published(
     (entries ?? []).flatMap((entry) =>
       permissionsOf(`${home}/${entry.serviceAccountName}`, namespace, entry.rules ?? []),
     );
+  const accounts = objects.flatMap(({ kind, metadata, spec, subjects = [] }) => {
+    const { permissions = [], clusterPermissions = [] } = spec?.install?.spec ?? {};
+    return [
+      ...(kind === 'ServiceAccount' ? [`${home}/${metadata?.name}`] : []),
+      ...[...permissions, ...clusterPermissions].map((entry) => `${home}/${entry.serviceAccountName}`),
+      ...subjects.filter((one) => one.kind === 'ServiceAccount').map((one) => `${one.namespace || home}/${one.name}`),
+    ];
+  });
   return objects.flatMap(({ kind, spec, roleRef, subjects }) => {
     if (kind === 'ClusterServiceVersion') {
       const { permissions, clusterPermissions } = spec?.install?.spec ?? {};
@@ -99,11 +111,24 @@ function published(
     );
     const place = kind === 'RoleBinding' ? home : undefined;
     return (subjects ?? []).flatMap((subject) => {
+      const rules = role && builtIn.includes(role) ? (role.rules ?? []) : rulesOf(role, objects);
+      if (subject.name === 'system:authenticated') return accounts.flatMap((one) => permissionsOf(one, place, rules));
       const namespace = subject.namespace || place;
       if (subject.kind !== 'ServiceAccount' || namespace === undefined) return [];
-      return permissionsOf(`${namespace}/${subject.name}`, place, role?.rules ?? []);
+      return permissionsOf(`${namespace}/${subject.name}`, place, rules);
     });
   });
+}
+
+function rulesOf(role: PlainObject | undefined, objects: readonly PlainObject[]): PlainRule[] {
+  const selectors = role?.aggregationRule?.clusterRoleSelectors;
+  if (selectors === undefined) return role?.rules ?? [];
+  const isPart = ({ kind, metadata }: PlainObject): boolean =>
+    kind === 'ClusterRole' &&
+    selectors.some(({ matchLabels }) =>
+      Object.entries(matchLabels).every(([key, value]) => metadata?.labels?.[key] === value),
+    );
+  return objects.filter(isPart).flatMap((part) => rulesOf(part, objects));
 }
 
 function derived(account: AccountUsage, catalog: ApiCatalog): Permission[] {

@@ -33,7 +33,11 @@ const NAME_AN_ACCOUNT = 'pass --account NAMESPACE/NAME, such as --account tuning
 /** The uses that need exactly what these roles and markers allow. */
 export function importAccess({ input, markers }: ImportSources, options: ImportOptions = {}): Imported {
   const account = accountOption(options.account);
-  const index = onlyInstall(input, { target: options.target, namespace: options.namespace ?? account?.namespace });
+  const { target, namespace = account?.namespace } = options;
+  const written = onlyInstall(input, { target, namespace });
+  // OLM ignores a CSV's own namespace, so some leave a template's variable there.
+  const isTemplated = written.manifests.some((one) => isCsv(one) && !accountNamed(`${one.namespace}/default`));
+  const index = isTemplated ? onlyInstall(input, { target, namespace: 'placeholder' }) : written;
   const holdings = new Holdings();
   if (index.catalog.note) holdings.warn({ message: index.catalog.note });
   addBoundRoles(index, holdings);
