@@ -1,9 +1,16 @@
-import { EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE } from 'js-yaml';
+import type * as JsYaml from 'js-yaml';
 import { MAX_DEPTH } from './limits';
 import { aliasTo, type Node, shortTag } from './tree';
 
+let jsYaml: typeof JsYaml | undefined;
+
+export function loadJsYaml(): typeof JsYaml {
+  return (jsYaml ??= require('js-yaml') as typeof JsYaml);
+}
+
 /** The root of each document in `text`, by js-yaml, whose syntax errors pass through. */
 export function parseFast(text: string): Node[] {
+  const { EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE } = loadJsYaml();
   const roots: Node[] = [];
   const anchors = new Map<string, Node>();
   const open: Node[][] = [];

@@ -1,6 +1,6 @@
-import { YAMLException } from 'js-yaml';
-import { parseFast } from './parse-fast';
+import { loadJsYaml, parseFast } from './parse-fast';
 import { parseLenient } from './parse-lenient';
+import { parseSimple } from './parse-simple';
 import { quotedContinuations } from './quoted-lines';
 import { Fault, type Node, tooDeep } from './tree';
 
@@ -23,6 +23,11 @@ export class Parser {
 
   /** Undefined when the document holds only comments. */
   parse(): Node | undefined {
+    return parseSimple(this.text) ?? this.parseInFull();
+  }
+
+  private parseInFull(): Node | undefined {
+    const { YAMLException } = loadJsYaml();
     let text = this.text;
     for (let spent = 0; ; spent += text.length) {
       try {

@@ -16,6 +16,7 @@ const WORDS = new Map<string, Scalar>(
 );
 const LONGEST_WORD = 5;
 
+const SMALL_DECIMAL = /^[1-9]\d{0,14}$/;
 const INTEGER = /^([-+]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i;
 const SIGN_AFTER_PREFIX = /^0b([-+])([01]+)$/;
 const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
@@ -34,6 +35,7 @@ export function resolvePlain(text: string): Scalar {
   if (word !== undefined) return word;
   const first = text.charAt(0);
   if (first > '9' || first < '+') return text;
+  if (SMALL_DECIMAL.test(text)) return Number(text);
   const digits = text.replaceAll('_', '');
   const integer = integerOf(digits);
   if (integer !== undefined) return Number(integer);
@@ -92,7 +94,8 @@ export function keyOf(key: Node): string {
   }
   const value = resolve(node);
   if (value === null) throw new Fault(key.offset, 'a key cannot be null', 'put the key in quotes');
-  if (typeof value !== 'number') return String(value);
+  if (typeof value === 'string') return value;
+  if (typeof value === 'boolean') return String(value);
   return integerOf(node.text.replaceAll('_', ''))?.toString() ?? formatFloat32(Math.fround(value));
 }
 
