@@ -43,7 +43,7 @@ export function ruleCovers(rule: PolicyRule, request: AccessRequest): boolean {
   const { apiGroups = [], resources = [], resourceNames = [] } = rule;
   return (
     includesOrWildcard(apiGroups, group) &&
-    patternsForResource(resource).some((pattern) => resources.includes(pattern)) &&
+    coversResource(resources, resource) &&
     (resourceNames.length === 0 || (name !== undefined && resourceNames.includes(name)))
   );
 }
@@ -69,6 +69,11 @@ export function formatRequestResource({ group, resource = '' }: Pick<AccessReque
 export function patternsForResource(resource: string): string[] {
   const slash = resource.indexOf('/');
   return slash < 0 ? [resource, '*'] : [resource, '*', `*${resource.slice(slash)}`];
+}
+
+function coversResource(patterns: readonly string[], resource: string): boolean {
+  if (!resource.includes('/')) return includesOrWildcard(patterns, resource);
+  return patternsForResource(resource).some((pattern) => patterns.includes(pattern));
 }
 
 function includesOrWildcard(values: readonly string[], value: string): boolean {

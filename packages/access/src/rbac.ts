@@ -33,6 +33,7 @@ export class Rbac {
   private readonly builtIns: ReadonlySet<Manifest>;
   private readonly roles: Roles;
   private readonly bondsBySubject = new Map<string, Bond[]>();
+  private readonly bondsByAccount = new Map<string, Map<string, readonly Bond[]>>();
   private readonly grantsByBond = new Map<Bond, readonly Grant[]>();
 
   /** @internal */
@@ -58,17 +59,21 @@ export class Rbac {
 
   /** Whether the account holds all that a request stands for: each wildcard, and every name if it gives none. */
   covers(account: Account, request: AccessRequest): boolean {
-    return this.bondsOf(account).some((bond) => this.grantsMeeting(bond, request).length > 0);
+    const meets = ({ policyRule }: Grant): boolean => ruleCovers(policyRule, request);
+    return this.bondsOf(account).some((bond) => holdsFor(bond, request) && this.grantsThrough(bond).some(meets));
   }
 
   /** The bindings that reach an account: by name, as a user, or through a group. @internal */
-  bondsOf({ namespace, name }: Account): Bond[] {
-    const groups = [`system:serviceaccounts:${namespace}`, 'system:serviceaccounts', 'system:authenticated'];
-    const identities: Subject[] = [
-      { kind: 'ServiceAccount', namespace, name },
-      ...groups.map((group) => ({ kind: 'Group' as const, name: group })),
-    ];
-    return identities.flatMap((subject) => this.bondsBySubject.get(subjectKey(subject)) ?? []);
+  bondsOf({ namespace, name }: Account): readonly Bond[] {
+    const inNamespace = ensure(this.bondsByAccount, namespace, () => new Map<string, readonly Bond[]>());
+    return ensure(inNamespace, name, () => {
+      const groups = [`system:serviceaccounts:${namespace}`, 'system:serviceaccounts', 'system:authenticated'];
+      const identities: Subject[] = [
+        { kind: 'ServiceAccount', namespace, name },
+        ...groups.map((group) => ({ kind: 'Group' as const, name: group })),
+      ];
+      return identities.flatMap((subject) => this.bondsBySubject.get(subjectKey(subject)) ?? []);
+    });
   }
 
   /** @internal */

@@ -54,7 +54,7 @@ export class Field {
 
   /** The field below this one. */
   get(...path: Path): Field {
-    return path.reduce<Field>((field, key) => new Field(this.manifest, childOf(field.value, key), field, key), this);
+    return fieldBelow(this, path);
   }
 
   /** The items of a list. */
@@ -78,6 +78,15 @@ export class Field {
     const entries = isRecord(this.value) ? Object.entries(this.value) : [];
     return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
   }
+}
+
+function fieldBelow(top: Field, path: Path): Field {
+  let field = top;
+  for (let i = 0; i < path.length; i++) {
+    const key = path[i] as string | number;
+    field = new Field(top.manifest, childOf(field.value, key), field, key);
+  }
+  return field;
 }
 
 function childOf(value: unknown, key: string | number): unknown {

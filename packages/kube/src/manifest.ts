@@ -1,4 +1,4 @@
-import { Field, type Path } from './field';
+import { Field, isRecord, type Path } from './field';
 
 /** A Kubernetes object as plain data. Nothing below these two keys is known to be well formed. */
 export interface KubeObject {
@@ -37,7 +37,10 @@ export function splitApiVersion(apiVersion: string): { group: string; version: s
 
 /** `Deployment.apps`, or `Service` in the core group. */
 export function groupKindOf({ apiVersion, kind }: { readonly apiVersion: string; readonly kind: string }): string {
-  const { group } = splitApiVersion(apiVersion);
+  return joinGroupKind(splitApiVersion(apiVersion).group, kind);
+}
+
+function joinGroupKind(group: string, kind: string): string {
   return group === '' ? kind : `${kind}.${group}`;
 }
 
@@ -65,9 +68,9 @@ export class Manifest {
     this.apiVersion = object.apiVersion;
     ({ group: this.group, version: this.version } = splitApiVersion(object.apiVersion));
     this.kind = object.kind;
-    this.groupKind = groupKindOf(object);
+    this.groupKind = joinGroupKind(this.group, this.kind);
     this.root = new Field(this, object);
-    this.name = this.get('metadata', 'name').string ?? '';
+    this.name = metadataText(object, 'name') ?? '';
   }
 
   get(...path: Path): Field {
@@ -95,9 +98,14 @@ export function writtenField(field: Field): Field {
   return derivation ? writtenField(derivation.from.get(...derivation.trace(field.path))) : field;
 }
 
+const GENERATED: Source = { file: '(generated)', locate: () => ({ line: 1, column: 1 }) };
+
+function metadataText({ metadata }: KubeObject, key: 'name' | 'namespace'): string | undefined {
+  const value = isRecord(metadata) ? metadata[key] : undefined;
+  return typeof value === 'string' ? value : undefined;
+}
+
 /** Wraps an object that has no text, for the functions that take a manifest. */
 export function manifestOf(object: KubeObject): Manifest {
-  const source: Source = { file: '(generated)', locate: () => ({ line: 1, column: 1 }) };
-  const namespace = new Manifest(object, source, undefined).get('metadata', 'namespace').string;
-  return new Manifest(object, source, namespace);
+  return new Manifest(object, GENERATED, metadataText(object, 'namespace'));
 }

@@ -2,6 +2,8 @@ import { type Field, type KubeObject, type Manifest, manifestOf } from '@keelson
 
 const ANNOTATIONS_LIMIT = 262_144;
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+const PUNCTUATION = 3;
+const LONGEST_NUMBER = 26;
 
 /** The distinct items of a comma-separated annotation. */
 export function commaList(field: Field): string[] {
@@ -13,8 +15,20 @@ export function syncOptionsOf(manifest: Manifest): string[] {
   return commaList(manifest.annotation('argocd.argoproj.io/sync-options'));
 }
 
+/** At least the characters of a value as JSON, before escapes. Far cheaper than writing it out. */
+function textBoundOf(value: unknown): number {
+  if (typeof value === 'string') return value.length + PUNCTUATION;
+  if (typeof value !== 'object' || value === null) return LONGEST_NUMBER;
+  let bound = PUNCTUATION;
+  if (Array.isArray(value)) for (const item of value) bound += textBoundOf(item);
+  else for (const key in value) bound += textBoundOf(key) + textBoundOf((value as Record<string, unknown>)[key]);
+  return bound;
+}
+
 /** Client-side apply keeps a copy of the object in an annotation, and all annotations share one limit. */
 export function isTooLargeForClientApply(object: KubeObject): boolean {
+  // No character takes more than six bytes, and an annotation counts twice.
+  if (textBoundOf(object) * 6 * 2 < ANNOTATIONS_LIMIT - LAST_APPLIED.length) return false;
   const annotations = new Map(manifestOf(object).get('metadata', 'annotations').stringMap());
   // Go writes each of these characters as a six-byte escape.
   annotations.set(LAST_APPLIED, `${JSON.stringify(object).replace(/[<>&\u2028\u2029]/g, '\\u0000')}\n`);

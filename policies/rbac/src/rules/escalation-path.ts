@@ -1,4 +1,12 @@
-import { type AccessRequest, type PolicyRule, RBAC_GROUP, readRule, requestsOfRule, ruleCovers } from '@keelson/access';
+import {
+  type AccessRequest,
+  patternsForResource,
+  type PolicyRule,
+  RBAC_GROUP,
+  readRule,
+  requestsOfRule,
+  ruleCovers,
+} from '@keelson/access';
 import { bindingsOf, defineRule, type Index } from '@keelson/engine';
 import { ensure, type Manifest } from '@keelson/kube';
 import { isJustified } from '../declarations';
@@ -54,6 +62,11 @@ const PATHS: readonly Path[] = [
   { power: 'delete any namespace', requests: on('', ['namespaces'], ['delete']), inNamespace: false },
 ];
 
+/** Most rules name none of these, and so open no path. */
+const RESOURCES = new Set(
+  PATHS.flatMap(({ requests }) => requests.flatMap(({ resource = '' }) => patternsForResource(resource))),
+);
+
 const SECRETS = "apiGroups: [''], resources: [secrets], verbs: [list]";
 
 export const escalationPath = defineRule({
@@ -99,6 +112,7 @@ export const escalationPath = defineRule({
 });
 
 function powersOf(index: Index, rules: readonly Required<PolicyRule>[], bindings: readonly Manifest[]): string {
+  if (!rules.some(({ resources }) => resources.some((resource) => RESOURCES.has(resource)))) return '';
   return PATHS.filter(({ requests, inNamespace, despiteNames }) => {
     const granted = requests.filter((request) =>
       rules.some((rule) => ruleCovers(rule, despiteNames ? { ...request, name: rule.resourceNames[0] } : request)),

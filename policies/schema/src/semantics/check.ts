@@ -43,13 +43,13 @@ export function always(check: Check): Check {
 
 /** An object: a check for each key, then checks of the whole. */
 export function fields(table: Readonly<Record<string, Check>>, ...whole: Check[]): Check {
-  const entries = Object.entries(table);
+  const entries = Object.entries(table).map(([key, check]) => ({ key, check, whenAbsent: check.whenAbsent }));
   return (field, context) => {
     const record = field.value ?? {};
     if (!isRecord(record)) return;
-    for (const [key, check] of entries) {
+    for (const { key, check, whenAbsent } of entries) {
       const value = record[key];
-      if (value != null || check.whenAbsent) check(new Field(field.manifest, value, field, key), context);
+      if (value != null || whenAbsent) check(new Field(field.manifest, value, field, key), context);
     }
     for (const check of whole) check(field, context);
   };
