@@ -10,6 +10,7 @@ await build({
     policy: 'src/policy.ts',
     testing: 'src/testing.ts',
     cli: 'packages/cli/src/main.ts',
+    check: 'packages/cli/src/check-main.ts',
   },
   outdir: 'dist/lib',
   bundle: true,

@@ -4,10 +4,10 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { InputError, isInputError, messageOf } from '@keelson/kube';
 import type { Jiti } from 'jiti';
 import { shownPath } from '../output/shown-path';
+import { defineConfig } from './define-config';
 
 /** What a user's module must share with the running Keelson, since two copies do not recognise each other's objects. */
 const SHARED_MODULES: Readonly<Record<string, string>> = {
-  keelson: './index.js',
   'keelson/policy': './policy.js',
   'keelson/testing': './testing.js',
   cdk8s: 'cdk8s',
@@ -17,11 +17,26 @@ const SHARED_MODULES: Readonly<Record<string, string>> = {
 
 let loader: Jiti | undefined;
 
+/** What a loader asks of any module, and the library does not export. */
+const PROBES: readonly PropertyKey[] = ['default', 'then'];
+
+/** `keelson` itself, which is loaded, and cdk8s with it, only once more than `defineConfig` is wanted. */
+function libraryOnDemand(load: () => object): object {
+  const known = Object.defineProperty({ defineConfig }, '__esModule', { value: true });
+  const whole = (): object => Object.assign(known, load());
+  const holderOf = (key: PropertyKey): object => (key in known || PROBES.includes(key) ? known : whole());
+  return new Proxy(known, {
+    get: (_, key) => Reflect.get(holderOf(key), key),
+    has: (_, key) => key in holderOf(key),
+    ownKeys: () => Reflect.ownKeys(whole()),
+  });
+}
+
 function createLoader(): Jiti {
   // Once bundled, this code sits beside the other entry points.
   const anchor = join(__dirname, 'cli.js');
   const requireNatively = createRequire(anchor);
-  const virtualModules = {};
+  const virtualModules = { keelson: libraryOnDemand(() => requireNatively('./index.js')) };
   for (const [name, file] of Object.entries(SHARED_MODULES)) {
     Object.defineProperty(virtualModules, name, { enumerable: true, get: () => requireNatively(file) });
   }

@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { action, type ExitCode } from './exit';
+import { addInputOptions, addVerdictOptions } from './gate-options';
+import { examples, once } from './options';
+import type { CheckFlags } from './run-check';
+
+export function declareCheck(program: Command, run: (paths: string[], flags: CheckFlags) => Promise<ExitCode>): void {
+  const command = program
+    .command('check')
+    .description('run the policies on any Kubernetes YAML or JSON')
+    .argument('<paths...>', 'files and folders, or - for standard input');
+  addInputOptions(command)
+    .option('--format <name>', 'text (default), full (text with no repeats folded), json, sarif, junit or github', once)
+    .addHelpText(
+      'after',
+      examples(
+        'keelson check deploy/ --usage usage.yaml --target openshift@4.18',
+        'helm template ./chart | keelson check - --namespace tuning --format json',
+      ),
+    )
+    .action(action(run));
+  addVerdictOptions(command);
+}
