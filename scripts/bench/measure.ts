@@ -5,10 +5,15 @@ import { join } from 'node:path';
 export const ROOT = join(__dirname, '../..');
 export const KEELSON = [process.execPath, join(ROOT, 'bin/keelson.js')];
 
+/** Settings such as NODE_EXTRA_CA_CERTS slow every start of Node, which would flatter a ratio to it. */
+const PLAIN_ENV = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('NODE_')));
+
 /** One whole process to time. */
 export interface Contender {
   readonly name: string;
   readonly command: readonly string[];
+  /** Default: the repository. */
+  readonly cwd?: string;
   /** Default: 5. */
   readonly runs?: number;
   /** Default: 0. Any other status stops the benchmark, since a run that failed early would look fast. */
@@ -67,12 +72,13 @@ export function measure<const All extends readonly Contender[]>(
 }
 
 /** Node cannot ask what a child used, so GNU time does. */
-export function runOnce(scratch: string, { name, command, status = 0, before }: Contender): Sample {
+export function runOnce(scratch: string, { name, command, cwd = ROOT, status = 0, before }: Contender): Sample {
   before?.();
   const usageFile = join(scratch, 'usage.txt');
   const start = performance.now();
   const child = spawnSync('time', ['--quiet', '--format=%U %S %M', `--output=${usageFile}`, ...command], {
-    cwd: ROOT,
+    cwd,
+    env: PLAIN_ENV,
     stdio: ['ignore', 'ignore', 'pipe'],
     maxBuffer: Infinity,
   });
