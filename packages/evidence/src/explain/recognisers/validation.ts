@@ -72,10 +72,7 @@ function diagnose(
   if (fields.some((field) => /^status\b/.test(field))) {
     return {
       message,
-      details: [
-        ...details,
-        `a program that deletes a new object when its status is refused needs createWithStatus`,
-      ],
+      details: [...details, `a program that deletes a new object when its status is refused needs createWithStatus`],
       places,
       fix: 'the program writes this value at run time: correct the program, or widen the schema',
     };
