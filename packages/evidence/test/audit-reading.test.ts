@@ -144,3 +144,7 @@ test('a request counts once, by its latest stage, in any order', async () => {
   const { taken } = await read(jsonLines([...events, auditEvent({ id: 'a', second: 1 })]));
   expect(taken.map(({ id, code }) => `${id} ${code}`)).toEqual(['a 200', 'b 200', 'a 200', 'open 200']);
 });
+
+test.each(['2025-01-01T05:30:00.000417+05:30', '2025-01-01 00:00:00.000417Z'])('%s becomes UTC', (time) => {
+  expect(eventOf({ ...auditEvent(), requestReceivedTimestamp: time })?.time).toBe('2025-01-01T00:00:00.000417Z');
+});

@@ -89,9 +89,10 @@ function impersonationIn(message = ''): AccessRequest | undefined {
 }
 
 function timeOf(text: string | undefined): string | undefined {
-  if (text === undefined || (text.length === MICRO_TIME_LENGTH && text.endsWith('Z'))) return text;
+  if (text === undefined || (text.length === MICRO_TIME_LENGTH && text[10] === 'T' && text.endsWith('Z'))) return text;
   const time = new Date(text);
-  return Number.isNaN(time.getTime()) ? undefined : time.toISOString().replace('Z', '000Z');
+  const microseconds = (/\.\d{3}(\d{1,3})/.exec(text)?.[1] ?? '').padEnd(3, '0');
+  return Number.isNaN(time.getTime()) ? undefined : time.toISOString().replace('Z', `${microseconds}Z`);
 }
 
 function nameOf(object: unknown): string | undefined {
