@@ -42,7 +42,7 @@ afterAll(() => box.remove());
 test.each([
   ['missing programs, whatever KUBECONFIG says', 'good.yaml', /cannot find etcd[^]*cannot find kube-apiserver/],
   ['broken YAML', 'good.yaml broken.yaml', /^error: broken.yaml:\d/],
-  ['empty input', 'empty.yaml', 'holds no Kubernetes objects'],
+  ['empty input', 'empty.yaml', 'holds no objects'],
   ['a bad usage file', 'good.yaml --usage old.txt', /^error: old.txt/],
   ['two variants', 'app', /2 variants[^]*one at a time/],
   ['a context with no kubeconfig', 'good.yaml --context staging', '--context needs --kubeconfig'],
