@@ -1,4 +1,4 @@
-import { editObject } from 'keelson/testing';
+import { editObject, removeObject } from 'keelson/testing';
 import app from '../src';
 
 const daemon = 'enoexec-event-daemon';
@@ -22,4 +22,14 @@ test("the incident is caught: the daemon's Role lacks delete", () => {
   });
   expect(broken).toRaise('rbac/missing-permission');
   expect(broken).not.toPassPolicies();
+});
+
+test("the bundle does not answer for the plain install's roles", () => {
+  const manager = 'multiarch-tuning-operator-controller-manager';
+  const unbound = removeObject(rendering, {
+    kind: 'ClusterRoleBinding',
+    name: `openshift-multiarch-tuning-operator:${manager}`,
+  });
+  expect(rendering).toAllow(manager, 'get', 'nodes');
+  expect(unbound).not.toAllow(manager, 'get', 'nodes');
 });

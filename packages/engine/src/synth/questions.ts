@@ -7,8 +7,9 @@ import {
   VIRTUAL_VERBS,
 } from '@keelson/access';
 import { didYouMean, formatResourceName, InputError, parseResourceName } from '@keelson/kube';
-import { buildIndex } from '../build-index';
+import { buildIndex, unitIndexer } from '../build-index';
 import type { Index } from '../object-index';
+import { unitsOf } from '../units';
 import type { ManifestSet } from './manifest-set';
 
 /** The verbs that Kubernetes itself asks about. RBAC takes any word. */
@@ -17,8 +18,19 @@ export const KNOWN_VERBS: readonly string[] = [...new Set([...RESOURCE_VERBS, '*
 /** Indexes a set that is whole: an answer drawn from part of the input could be wrong either way. */
 export function indexOfSet({ name, input, options }: ManifestSet): Index {
   if (input.problems.length > 0) throw new InputError(input.problems);
-  if (input.documents.length > 0) return buildIndex(input.documents, options);
-  throw new InputError({ where: name, message: 'holds no Kubernetes objects', fix: 'check the path' });
+  if (input.documents.length === 0) {
+    throw new InputError({ where: name, message: 'holds no Kubernetes objects', fix: 'check the path' });
+  }
+  // A bundle beside a plain install is another way to install the same accounts, so it would answer for them twice.
+  const units = unitsOf(input).filter((unit) => unit.documents.length > 0);
+  const plain = units.filter((unit) => unit.bundle === undefined);
+  const asked = plain.length > 0 ? plain : units;
+  const [only] = asked;
+  if (only && asked.length === 1) return unitIndexer(units, options)(only);
+  return buildIndex(
+    asked.flatMap((unit) => unit.documents),
+    options,
+  );
 }
 
 /** The accounts that the input defines, binds or declares. */
