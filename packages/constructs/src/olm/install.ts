@@ -44,7 +44,7 @@ export class OlmInstall extends DistinctChart {
     if (first) this.requireAgreementWith(first);
     this.ownNamespace = first ? first.ownNamespace : this.addNamespace();
     this.operatorGroup = first ? first.operatorGroup : this.addGroup();
-    this.catalogSource = 'image' in props.catalog ? this.addCatalogSource(props.catalog) : undefined;
+    this.catalogSource = 'image' in this.props.catalog ? this.addCatalogSource(this.props.catalog) : undefined;
 
     const { channel, startingCSV, config } = props;
     const spec = { name: this.packageName, ...this.source(), channel, startingCSV, config };
