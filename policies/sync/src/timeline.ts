@@ -1,6 +1,6 @@
 import { syncOrder, type SyncStep } from '@keelson/admission';
 import { Index, type SyncUnit, syncUnitsOf } from '@keelson/engine';
-import { ensure, Manifest } from '@keelson/kube';
+import { Manifest } from '@keelson/kube';
 
 export interface Moment extends SyncStep {
   readonly position: number;
@@ -20,8 +20,8 @@ export function timelinesOf(index: Index): readonly Timeline[] {
 function findTimelines(index: Index): Timeline[] {
   return syncUnitsOf(index).map((unit) => {
     const moments = new Map<Manifest, Moment>();
-    syncOrder(unit.objects, unit.namespace).forEach((step, position) => {
-      ensure(moments, step.manifest, () => ({ ...step, position }));
+    syncOrder(unit.objects, unit.namespace).forEach(({ manifest, phase, wave }, position) => {
+      if (!moments.has(manifest)) moments.set(manifest, { manifest, phase, wave, position });
     });
     return { unit, moments };
   });

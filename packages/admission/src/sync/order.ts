@@ -26,9 +26,7 @@ const RANKS: ReadonlyMap<string, number> = new Map(KINDS.map((kind, rank) => [ki
 
 /** The order in which Argo CD applies one Application. A hook appears once for each of its phases, so maybe never. */
 export function syncOrder(manifests: readonly Manifest[], destinationNamespace?: string): SyncStep[] {
-  const sorted = manifests
-    .flatMap((manifest) => phasesOf(manifest).map((phase) => ({ manifest, phase, wave: waveOf(manifest) })))
-    .sort(compareSteps);
+  const sorted = manifests.flatMap(stepsOf).sort(compareSteps);
   const withNamespaces = hoist(
     sorted,
     (manifest) => (manifest.groupKind === 'Namespace' ? manifest.name : undefined),
@@ -43,6 +41,11 @@ export function syncOrder(manifests: readonly Manifest[], destinationNamespace?:
 export function kindDefinedBy(manifest: Manifest): string | undefined {
   if (manifest.groupKind !== 'CustomResourceDefinition.apiextensions.k8s.io') return undefined;
   return `${manifest.get('spec', 'names', 'kind').string}.${manifest.get('spec', 'group').string}`;
+}
+
+function stepsOf(manifest: Manifest): SyncStep | SyncStep[] {
+  if (!manifest.get('metadata', 'annotations').isSet) return { manifest, phase: 'Sync', wave: 0 };
+  return phasesOf(manifest).map((phase) => ({ manifest, phase, wave: waveOf(manifest) }));
 }
 
 function phasesOf(manifest: Manifest): SyncPhase[] {
