@@ -51,3 +51,12 @@ export function namespaceOption(): Option {
     },
   );
 }
+
+/** The first of `names` is the default, for which the flag's value stays undefined. */
+export function formatOption(...names: string[]): Option {
+  const option = new Option('--format <name>', `${names[0]} (default), ${names.slice(1).join(' or ')}`);
+  return option.argParser((name: string, earlier: string | undefined) => {
+    if (names.includes(name)) return once(name, earlier);
+    throw new InvalidArgumentError(`Allowed choices are ${names.join(', ')}.`);
+  });
+}

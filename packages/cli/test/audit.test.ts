@@ -30,7 +30,7 @@ test('against a usage file: undeclared and unused, with discovery left out', () 
     status: 1,
     version: 1,
     undeclared: [{ user: MANAGER, verb: 'get', resource: 'secrets', namespace: 'demo', count: 2 }],
-    unused: [{ verb: 'watch', resource: 'pods', where: 'u.yaml:5' }],
+    unused: [{ verb: 'watch', resource: 'pods', file: 'u.yaml', line: 5 }],
   });
 });
 
@@ -100,13 +100,28 @@ test('what could not be read or compared is said', () => {
   expect(box.run('audit -', { input: `{"ki\n${line}` })).toMatchObject(
     outcome(2, { stdout: '1 corrupt line', stderr: '<stdin>:1' }),
   );
-  expect(run('--usage u.yaml', { user: 'eve' }).stderr).toContain('no request is from an account compared');
+  expect(report('--usage u.yaml', { user: 'eve' })).toMatchObject({
+    status: 2,
+    problems: [{ message: expect.stringContaining('no request is from an account compared') }],
+  });
+});
+
+test('a written usage file says which calls it leaves out', () => {
+  const misdirected = ['deployments.apps', 'nodes'].map((resource) => ({ ref: { resource, namespace: 'demo' } }));
+  expect(run('--write-usage new.yaml', secret, ...misdirected).stderr).toMatch(
+    /leaves out a list by demo\/manager: no declaration can name resource "deployments.apps".*\n.*nodes are cluster-scoped/,
+  );
+  expect(parseUsage(readFileSync(box.path('new.yaml'), 'utf8'), 'new.yaml').accounts[0]?.uses).toHaveLength(1);
+  expect(run('--write-usage absent/new.yaml', secret)).toMatchObject(outcome(2, { stderr: 'a folder that exists' }));
 });
 
 test.each([
   ['audit -', 'holds no audit events'],
   ['audit missing.log', 'error: missing.log'],
   ['audit in', 'error: in'],
+  ['audit - --namespace demo', 'needs --manifests'],
+  ['audit - --format json --format text', 'takes one value'],
+  ['audit - --format yaml', 'text, json'],
   ['audit - --window 5', 'like 30s'],
   ['audit - --usage u.yaml --account manger', 'did you mean "manager"'],
 ])('%s cannot do the job', (line, stderr) => {

@@ -1,11 +1,12 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { AccountUsage, Usage } from '@keelson/access';
 import type { Index } from '@keelson/engine';
-import type { AuditReport } from '@keelson/evidence';
-import type { ApiCatalog, Problem } from '@keelson/kube';
+import type { ApiCatalog } from '@keelson/kube';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { action, EXIT, type ExitCode } from '../exit';
-import { examples, list, namespaceOption, nonEmpty, once, targetOption } from '../options';
+import { repeated } from '../gate-options';
+import { writeNewFile } from '../new-file';
+import { examples, formatOption, list, namespaceOption, nonEmpty, once, targetOption } from '../options';
 
 interface AuditFlags {
   readonly usage?: string;
@@ -15,7 +16,7 @@ interface AuditFlags {
   readonly namespace?: string;
   readonly window: number;
   readonly writeUsage?: string;
-  readonly format: 'text' | 'json';
+  readonly format?: 'text' | 'json';
 }
 
 const SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
@@ -26,7 +27,7 @@ export function addAudit(program: Command): void {
     .description("hold the API server's audit log against declarations, and trace deleted Namespaces and CRDs")
     .argument('<file>', 'audit events as JSON, plain or gzipped; - for standard input', nonEmpty)
     .option('--usage <file>', 'compare with these declarations (default: the usage.yaml among the manifests)', once)
-    .option('--manifests <path>', 'compare with the roles in this file or folder; may be repeated', addPath)
+    .option('--manifests <path>', 'compare with the roles in this file or folder; may be repeated', repeated)
     .option('--account <name>', 'only this ServiceAccount, as name or namespace/name; may be repeated', list)
     .addOption(targetOption())
     .addOption(namespaceOption())
@@ -36,7 +37,7 @@ export function addAudit(program: Command): void {
         .default(600, '10m'),
     )
     .option('--write-usage <file>', 'write a first usage file from the calls; never overwrites', once)
-    .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'))
+    .addOption(formatOption('text', 'json'))
     .addHelpText(
       'after',
       examples(
@@ -45,10 +46,6 @@ export function addAudit(program: Command): void {
       ),
     )
     .action(action(runAudit));
-}
-
-function addPath(path: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, nonEmpty(path)];
 }
 
 function seconds(duration: string): number {
@@ -61,13 +58,15 @@ function seconds(duration: string): number {
 async function runAudit(file: string, flags: AuditFlags, command: Command): Promise<ExitCode> {
   const { writeUsage } = flags;
   if (file === '-' && flags.manifests?.includes('-')) command.error('error: only one input can be standard input');
+  if (flags.namespace !== undefined && flags.manifests === undefined)
+    command.error('error: --namespace describes manifests, so it needs --manifests');
   if (writeUsage !== undefined && existsSync(writeUsage))
     command.error(`error: ${writeUsage} exists, and --write-usage never overwrites; name a new file`);
   const { audit, describeAudit } = await import('@keelson/evidence');
   const { harmlessJson } = await import('@keelson/engine');
   const { printLines, printProblems } = await import('../print');
 
-  const { report, hasErrors, observed } = await audit(file, {
+  const { report, hasErrors, observed, leftOut } = await audit(file, {
     ...(await loadSources(flags)),
     accounts: flags.account,
     windowSeconds: flags.window,
@@ -77,40 +76,31 @@ async function runAudit(file: string, flags: AuditFlags, command: Command): Prom
   else printLines(process.stdout, describeAudit(report));
   printLines(
     process.stderr,
-    report.log.warnings.map((warning) => `warning: ${warning}`),
+    [...report.log.warnings, ...leftOut].map((warning) => `warning: ${warning}`),
   );
-  printProblems(corruptionIn(report.log));
+  printProblems(report.problems);
   if (writeUsage !== undefined) printLines(process.stderr, [await saveUsage(writeUsage, observed)]);
-  if (report.log.corrupt.count > 0) return EXIT.failed;
+  if (report.problems.length > 0) return EXIT.failed;
   return hasErrors ? EXIT.found : EXIT.passed;
 }
 
-async function loadSources(flags: AuditFlags): Promise<{ catalog: ApiCatalog; usage?: Usage; index?: Index }> {
+async function loadSources(
+  flags: AuditFlags,
+): Promise<{ catalog: ApiCatalog; usage?: Usage; index?: Index; notes?: readonly string[] }> {
   const { parseUsage } = await import('@keelson/access');
   const { indexOfSet, setOfPaths } = await import('@keelson/engine');
   const kube = await import('@keelson/kube');
   const { manifests, usage, namespace } = flags;
   const target = flags.target === undefined ? undefined : kube.parseTarget(flags.target);
   if (manifests !== undefined) {
-    const index = indexOfSet(setOfPaths(manifests, { target, namespace, usage, findsUsage: true }));
-    return { index, catalog: index.catalog, usage: index.settings.usage };
+    const set = setOfPaths(manifests, { target, namespace, usage, findsUsage: true });
+    const index = indexOfSet(set);
+    return { index, catalog: index.catalog, usage: index.settings.usage, notes: set.notes };
   }
   return {
     catalog: kube.ApiCatalog.for(target ?? kube.defaultTarget()),
     usage: usage === undefined ? undefined : parseUsage(kube.readTextFile(usage), usage),
   };
-}
-
-function corruptionIn({ file, corrupt: { count, places } }: AuditReport['log']): Problem[] {
-  if (count === 0) return [];
-  return [
-    ...places.map(({ line, cause }) => ({ where: `${file}:${line}`, message: cause })),
-    {
-      where: file,
-      message: `the report leaves out what could not be read: ${count} in all`,
-      fix: 'copy the log again, or remove those lines',
-    },
-  ];
 }
 
 async function saveUsage(file: string, accounts: readonly AccountUsage[]): Promise<string> {
@@ -122,6 +112,6 @@ async function saveUsage(file: string, accounts: readonly AccountUsage[]): Promi
     throw new InputError({ where: file, message, fix: 'give a log of a time when the program ran' });
   }
   const heading = '# Written from an audit log. Error paths rarely run: add what the code does when a call fails.\n';
-  writeFileSync(file, heading + formatUsage(accounts), { flag: 'wx' });
+  await writeNewFile(file, heading + formatUsage(accounts), '--write-usage');
   return `wrote ${file} with ${counted(accounts.length, 'account')}`;
 }

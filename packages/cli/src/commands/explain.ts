@@ -1,14 +1,15 @@
 import { createReadStream } from 'node:fs';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { action, EXIT, type ExitCode } from '../exit';
-import { examples, namespaceOption, nonEmpty, once, targetOption } from '../options';
+import { repeated } from '../gate-options';
+import { examples, formatOption, namespaceOption, nonEmpty, once, targetOption } from '../options';
 
 interface ExplainFlags {
   readonly manifests?: readonly string[];
   readonly usage?: string;
   readonly target?: string;
   readonly namespace?: string;
-  readonly format: 'text' | 'json';
+  readonly format?: 'text' | 'json';
 }
 
 export function addExplain(program: Command): void {
@@ -16,15 +17,11 @@ export function addExplain(program: Command): void {
     .command('explain')
     .description('read a log, and say what was refused and which declaration mends it')
     .argument('[file]', 'the log (default: standard input)', nonEmpty)
-    .option(
-      '--manifests <path>',
-      'a file or folder to point into; may be repeated',
-      (path: string, earlier: readonly string[] = []) => [...earlier, nonEmpty(path)],
-    )
+    .option('--manifests <path>', 'a file or folder to point into; may be repeated', repeated)
     .option('--usage <file>', 'the declarations for the manifests (default: the usage.yaml among them)', once)
     .addOption(targetOption())
     .addOption(namespaceOption())
-    .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'))
+    .addOption(formatOption('text', 'json'))
     .addHelpText('after', '\nExit codes: 0 nothing recognised, 1 something explained, 2 could not do the job.')
     .addHelpText(
       'after',

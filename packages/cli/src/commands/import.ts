@@ -1,11 +1,11 @@
-import { writeFileSync } from 'node:fs';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { action, EXIT, type ExitCode } from '../exit';
-import { examples, namespaceOption, once, targetOption } from '../options';
+import { writeNewFile } from '../new-file';
+import { examples, formatOption, namespaceOption, once, targetOption } from '../options';
 
 interface ImportFlags {
   readonly account?: string;
-  readonly format: 'usage' | 'ts';
+  readonly format?: 'usage' | 'ts';
   readonly out?: string;
   readonly target?: string;
   readonly namespace?: string;
@@ -17,7 +17,7 @@ export function addImport(program: Command): void {
     .description('turn roles, a CSV or bundle, or kubebuilder markers into declarations')
     .argument('<paths...>', 'manifests, a bundle, Go code, or - for standard input')
     .option('--account <namespace/name>', 'who gets the markers, and the roles that nothing binds', once)
-    .addOption(new Option('--format <name>', 'a usage file, or TypeScript').choices(['usage', 'ts']).default('usage'))
+    .addOption(formatOption('usage', 'ts'))
     .option('--out <file>', 'write this new file (default: standard output)', once)
     .addOption(targetOption())
     .addOption(namespaceOption())
@@ -38,7 +38,7 @@ async function runImport(paths: string[], flags: ImportFlags): Promise<ExitCode>
   const imported = importAccess(readImportSources(paths), { ...flags, target });
   const text = flags.format === 'ts' ? formatImportAsCode(imported) : formatImportAsUsage(imported);
   if (flags.out === undefined) process.stdout.write(text);
-  else await writeNewFile(flags.out, text);
+  else await writeNewFile(flags.out, text, 'import');
 
   const uses = imported.accounts.flatMap((account) => account.uses);
   const raw = uses.filter(({ does }) => does === 'raw').length;
@@ -47,17 +47,4 @@ async function runImport(paths: string[], flags: ImportFlags): Promise<ExitCode>
     `accounts: ${imported.accounts.length}, uses recognised: ${uses.length - raw}, kept raw: ${raw}`,
   ]);
   return EXIT.passed;
-}
-
-async function writeNewFile(file: string, text: string): Promise<void> {
-  const { InputError, messageOf } = await import('@keelson/kube');
-  try {
-    writeFileSync(file, text, { flag: 'wx' });
-  } catch (error) {
-    const problem =
-      (error as NodeJS.ErrnoException).code === 'EEXIST'
-        ? { message: 'it exists already, and import never overwrites', fix: 'name a new file' }
-        : { message: `could not write it: ${messageOf(error)}`, fix: 'name a new file in a folder that exists' };
-    throw new InputError({ where: file, ...problem });
-  }
 }

@@ -1,6 +1,7 @@
-import { type Account, type AccountUsage, usesFor } from '@keelson/access';
+import { type Account, type AccountUsage, formatAccount, usesFor } from '@keelson/access';
 import { accountsNamed, unknownAccount } from '@keelson/engine';
-import { groupBy, InputError } from '@keelson/kube';
+import { groupBy, InputError, type Problem } from '@keelson/kube';
+import { whyMisdirected } from '../misdirected';
 import { type Call, Calls, questionsOf } from './calls';
 import { type Deletion, Deletions } from './deletions';
 import { accountOf, userOf } from './event';
@@ -15,6 +16,8 @@ export interface AuditOptions extends Sources {
   readonly windowSeconds: number;
   /** Whether to work out `observed`. */
   readonly observe?: boolean;
+  /** Remarks on the sources, for the report. */
+  readonly notes?: readonly string[];
 }
 
 export interface AuditReport {
@@ -32,6 +35,9 @@ export interface AuditReport {
   readonly untraceable: readonly (Permission & { readonly user: string })[];
   readonly windowSeconds: number;
   readonly deletions: readonly Deletion[];
+  /** Why the report is incomplete. */
+  readonly problems: readonly Problem[];
+  readonly notes: readonly string[];
 }
 
 export interface Audit {
@@ -40,6 +46,8 @@ export interface Audit {
   readonly hasErrors: boolean;
   /** Declarations for what the ServiceAccounts did or tried. */
   readonly observed: readonly AccountUsage[];
+  /** What `observed` leaves out, and why. */
+  readonly leftOut: readonly string[];
 }
 
 /** Streams the audit log at `file`, or `-`, and holds it against what is declared. */
@@ -71,11 +79,6 @@ export async function audit(file: string, options: AuditOptions): Promise<Audit>
   const callsOf = (user: string): Call[] => callsByUser.get(user) ?? [];
   const seen = [...callsByUser.keys()].flatMap((user) => accountOf(user) ?? []);
   const accounts = isComparing || options.accounts === undefined ? compared : narrow(seen, options.accounts, absent);
-  if (isComparing && seen.length === 0) {
-    log.warnings.push(
-      `${log.file}: no request is from an account compared; check their namespaces and the audit policy`,
-    );
-  }
   const unused = compared.flatMap((account) => {
     const user = userOf(account);
     return expectations.unusedBy(account, callsOf(user)).map((permission) => ({ user, ...permission }));
@@ -93,12 +96,41 @@ export async function audit(file: string, options: AuditOptions): Promise<Audit>
     untraceable: unused.filter(leavesNoTrace),
     windowSeconds: options.windowSeconds,
     deletions: deletions.paired(options.windowSeconds),
+    problems: [...corruptionIn(log), ...(isComparing && seen.length === 0 ? [nothingCompared(log)] : [])],
+    notes: options.notes ?? [],
   };
+  const leftOut = new Set<string>();
   const observed = (options.observe ? seen : []).flatMap((account) => {
-    const calls = callsOf(userOf(account)).filter((call) => !expectations.isOpenToAll(call));
+    const calls = callsOf(userOf(account)).filter((call) => {
+      if (expectations.isOpenToAll(call)) return false;
+      const why = whyMisdirected(call, options.catalog);
+      if (why) leftOut.add(`the usage file leaves out a ${call.verb} by ${formatAccount(account)}: ${why}`);
+      return why === undefined;
+    });
     return calls.length === 0 ? [] : { ...account, uses: usesFor(calls, account.namespace, options.catalog) };
   });
-  return { report, observed, hasErrors: report.undeclared.length > 0 || report.refused.some((call) => call.compared) };
+  const hasErrors = report.undeclared.length > 0 || report.refused.some((call) => call.compared);
+  return { report, hasErrors, observed, leftOut: [...leftOut] };
+}
+
+function corruptionIn({ file, corrupt: { count, places } }: LogSummary): Problem[] {
+  if (count === 0) return [];
+  return [
+    ...places.map(({ line, cause }) => ({ where: `${file}:${line}`, message: cause })),
+    {
+      where: file,
+      message: `the report leaves out what could not be read: ${count} in all`,
+      fix: 'copy the log again, or remove those lines',
+    },
+  ];
+}
+
+function nothingCompared({ file }: LogSummary): Problem {
+  return {
+    where: file,
+    message: 'no request is from an account compared, so nothing was held against the declarations',
+    fix: "check the accounts' namespaces, and that the audit policy records them",
+  };
 }
 
 function absent(text: string): InputError {

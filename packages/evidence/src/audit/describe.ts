@@ -27,6 +27,7 @@ export function describeAudit(report: AuditReport): string[] {
     ...section('Not judged, since no log shows their use', byUser(report.untraceable, describePermissions)),
     ...section('Namespaces and CRDs deleted', deletions.flatMap(describeDeletion)),
     '',
+    ...report.notes.map((note) => `note: ${note}`),
     [
       `${ours.length} refused`,
       ...(accounts.length > 0 ? [`${undeclared.length} undeclared`, `${unused.length} never used`] : []),
@@ -59,7 +60,7 @@ function describeDenials(calls: readonly Call[]): string[] {
 }
 
 function describePermissions(permissions: readonly Permission[]): string[] {
-  const groups = groupBy(permissions, (one) => `${describeTarget(one)}: ${one.source} (${one.where})`);
+  const groups = groupBy(permissions, (one) => `${describeTarget(one)}: ${one.source} (${one.file}:${one.line})`);
   return [...groups].map(([rest, group]) => `${group.map(({ verb }) => verb).join(', ')} ${rest}`);
 }
 

@@ -22,8 +22,9 @@ import { userOf } from './event';
 export interface Permission extends AccessRequest {
   /** The declaration or the role behind it. */
   readonly source: string;
-  /** `file:line` of the declaration, or of the binding. */
-  readonly where: string;
+  /** Of the declaration, or of the binding. */
+  readonly file: string;
+  readonly line: number;
 }
 
 interface Entry {
@@ -100,7 +101,7 @@ export class Expectations {
           request.namespace === namespace ||
           (mayBeClusterScoped && namespace === undefined && verb !== 'list' && verb !== 'watch');
         return {
-          permission: { ...request, source: `"${describeUse(need.use)}"`, where: `${file}:${line}` },
+          permission: { ...request, source: `"${describeUse(need.use)}"`, file, line },
           covers: (call) => reaches(call) && ruleCovers(rule, call),
         };
       });
@@ -113,11 +114,11 @@ export class Expectations {
     return grants.flatMap((grant) => {
       const { binding, role, namespace, policyRule } = grant;
       const source = `${role.kind} ${role.name} through ${binding.kind} ${binding.name}`;
-      const where = `${binding.source.file}:${binding.source.locate([]).line}`;
+      const place = { file: binding.source.file, line: binding.source.locate([]).line };
       return requestsOfRule(policyRule).map((request): Entry => {
         const rule = ruleOf(request);
         return {
-          permission: { ...request, namespace, source, where },
+          permission: { ...request, namespace, source, ...place },
           covers: (call) => holdsFor(grant, call) && ruleCovers(rule, call),
         };
       });

@@ -8,7 +8,7 @@ export function describeLogExplanation({ findings, unrecognised, notes, summary 
   return [
     ...findings.flatMap(describeFinding),
     ...(unrecognised.length > 0 ? ['these lines look like refusals, but were not understood:'] : []),
-    ...unrecognised.map(({ line, text }) => `  line ${line}: ${text}`),
+    ...unrecognised.map(({ line, text }) => `  line ${line}: ${spaced(text)}`),
     ...(unlisted > 0 ? [`  and ${unlisted} more`] : []),
     ...notes.map((note) => `note: ${note}`),
     findings.length > 0
@@ -17,12 +17,17 @@ export function describeLogExplanation({ findings, unrecognised, notes, summary 
   ];
 }
 
+/** zap's console format parts its fields with tabs, which `harmless` would print as escapes. */
+function spaced(text: string): string {
+  return text.replaceAll('\t', ' ');
+}
+
 function describeFinding(finding: LogFinding): string[] {
   const { kind, message, count, first, details, places, fix, typescript, usage } = finding;
   const block = (title: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
   const body = [
-    `${count > 1 ? `${count} times, first on ` : ''}line ${first.line}: ${first.text}`,
+    `${count > 1 ? `${count} times, first on ` : ''}line ${first.line}: ${spaced(first.text)}`,
     ...details.map((detail) => `- ${detail}`),
     ...places.map(({ file, line, column, note }) => `${file}:${line}:${column}: ${note}`),
     `fix: ${fix}`,

@@ -3,7 +3,15 @@ import type { Index } from '@keelson/engine';
 import { type ApiCatalog, type Field, writtenField } from '@keelson/kube';
 
 export type RefusalKind =
-  'forbidden' | 'owner-reference' | 'missing-role' | 'escalation' | 'pod-security' | 'scc' | 'selinux' | 'validation';
+  | 'forbidden'
+  | 'owner-reference'
+  | 'missing-role'
+  | 'escalation'
+  | 'pod-security'
+  | 'scc'
+  | 'selinux'
+  | 'validation'
+  | 'terminating-namespace';
 
 /** What is known besides the log. */
 export interface Surroundings {

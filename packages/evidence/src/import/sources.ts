@@ -1,5 +1,5 @@
 // Sorts paths into Go trees and manifests, and reads both.
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Input, readInput } from '@keelson/engine';
 import { compareText, InputError, isInputError, type Problem, readTextFile } from '@keelson/kube';
@@ -21,7 +21,7 @@ export function readImportSources(paths: readonly string[]): ImportSources {
   const problems: Problem[] = [];
   const manifestPaths: string[] = [];
   const markers = [...new Set(paths)].flatMap((path) => {
-    const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+    const isFolder = existsSync(path) && statSync(path).isDirectory();
     const files = isFolder ? goFilesIn(path) : path.endsWith('.go') ? [path] : [];
     if (files.length === 0) manifestPaths.push(path);
     const faultsBefore = problems.length;

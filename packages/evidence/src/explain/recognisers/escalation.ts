@@ -1,6 +1,7 @@
 import {
   formatAccount,
   formatRequestResource,
+  isDeclarable,
   type PolicyRule,
   RBAC_GROUP,
   requestsOfRule,
@@ -92,6 +93,9 @@ function diagnose({ user, kind, name, rules }: Refusal, surroundings: Surroundin
     message: `${account ? formatAccount(account) : `user "${user}"`} may not write ${what}, which grants more than it holds`,
     details: [
       ...rules.map((rule) => `it lacks ${rule.verbs.join(', ')} on ${targetsOf(rule).join(', ')}`),
+      ...(requests.every(isDeclarable)
+        ? []
+        : ['no declaration can name some of these, so they are left out: correct the role that is written']),
       ...(isNamespaced && account && !granting
         ? ["the server names no namespace, so the account's own is assumed"]
         : []),

@@ -7,6 +7,7 @@ import {
   usesFor,
 } from '@keelson/access';
 import { parseResourceName } from '@keelson/kube';
+import { whyMisdirected } from '../../misdirected';
 import { adviseOnAccess, asDeclared } from '../access-advice';
 import {
   accountOfUser,
@@ -27,9 +28,14 @@ const REFUSAL = new RegExp(
   `User "(?<user>[^"]{1,400})" cannot "?(?<verb>[\\w-]{1,40})"? (?:${URL}|(?:${RESOURCE}|${OLD_RESOURCE}) ${SCOPE})`,
   'g',
 );
+/** The kubelet names no group, and asks only about nodes. Of several subresources, the first is the narrowest. */
+const KUBELET_REFUSAL =
+  /Forbidden \(user=(?<user>[^,]{1,400}), verb=(?<verb>\w{1,40}), resource=nodes, subresource(?:\(s\))?=\[?(?<subresource>\w{1,40})[\w \]]{0,80}\)/g;
+const REVIEWS = ['tokenreviews.authentication.k8s.io', 'subjectaccessreviews.authorization.k8s.io'];
 
 const REFLECTOR = /reflector|failed to watch|failed to list (?:\*|\S+, Kind=)/i;
 const ELECTION = /leaderelection|resource lock|leader election|lease lock/i;
+const DELEGATION = /webhook auth|auth\w+ (?:for user \S+ )?failed|unable to authenticate/i;
 const LOCK = /(?:resource lock |lock="|"lock":")[\w-]+\/([\w.-]+)/;
 /** The authorizer's reason, when a binding of the user refers to nothing. */
 const MISSING_ROLE = /^: (?:RBAC: )?\[?(?:cluster)?role\S* "[^"]*" not found/;
@@ -40,31 +46,50 @@ interface Refusal {
   readonly isInformer: boolean;
   /** The lease of a leader election. */
   readonly lock: string | undefined;
+  /** A server in the program was checking its own client. */
+  readonly isAuthenticating?: boolean;
   readonly hasMissingRole: boolean;
 }
 
 export const forbidden: Recogniser = {
   kind: 'forbidden',
   *find(text) {
-    for (const { match, start, end, lead, tail } of occurrences(text, REFUSAL)) {
+    const found = occurrences(text, REFUSAL);
+    for (const [position, { match, start, end, lead, tail }] of found.entries()) {
       const { user: written = '', ...words } = match.groups ?? {};
       // OpenShift 3 says it twice, in two wordings.
       if (lead === ': ' && start > lead.length) continue;
       // A person's name may hold a space, but one in a system name is where the line was wrapped.
       const unwrapped = written.replaceAll(' ', '');
       const user = unwrapped.startsWith('system:') ? unwrapped : written;
-      const request = requestOf(words);
-      const { name } = refusedIn(lead);
+      const asked = requestOf(words);
+      // The server puts a Namespace inside itself, but its declaration is cluster-scoped.
+      const isNamespace = asked.group === '' && /^namespaces(\/|$)/.test(asked.resource ?? '');
+      const request = isNamespace ? { ...asked, namespace: undefined } : asked;
+      const name = refusedIn(lead).name ?? (isNamespace ? asked.namespace : undefined);
       const isInformer = request.verb === 'watch' || (request.verb === 'list' && REFLECTOR.test(lead));
       const isElection = request.resource === 'leases' && ELECTION.test(lead);
       const lock = isElection ? (name ?? LOCK.exec(lead)?.[1]) : undefined;
-      const refusal = { user, request, isInformer, lock, hasMissingRole: MISSING_ROLE.test(tail) };
+      const isAuthenticating = REVIEWS.includes(formatRequestResource(request)) && DELEGATION.test(lead);
+      const reason = tail === ': ' ? (found[position + 1]?.tail ?? '') : tail;
+      const refusal = { user, request, isInformer, lock, isAuthenticating, hasMissingRole: MISSING_ROLE.test(reason) };
       yield {
         start,
         end,
         key: JSON.stringify([user, request, isInformer, lock]),
         object: name ?? '',
         diagnose: (surroundings, names) => diagnose(refusal, names, surroundings),
+      };
+    }
+    for (const { match, start, end } of occurrences(text, KUBELET_REFUSAL)) {
+      const { user = '', verb = '', subresource } = match.groups ?? {};
+      const request = { verb, group: '', resource: `nodes/${subresource}` };
+      const refusal = { user, request, isInformer: false, lock: undefined, hasMissingRole: false };
+      yield {
+        start,
+        end,
+        key: JSON.stringify(refusal),
+        diagnose: (surroundings) => diagnose(refusal, [''], surroundings),
       };
     }
   },
@@ -88,6 +113,12 @@ function requestOf({
 function diagnose(refusal: Refusal, names: readonly string[], surroundings: Surroundings): Diagnosis {
   const { user, request, isInformer, hasMissingRole } = refusal;
   const account = accountOfUser(user);
+  const scope = request.namespace === undefined ? 'cluster-wide' : `in namespace ${request.namespace}`;
+  const what = request.url ?? `${formatRequestResource(request)} ${scope}`;
+  const message = `${account ? formatAccount(account) : `user "${user}"`} may not ${request.verb} ${what}`;
+  const fault = whyMisdirected(request, surroundings.catalog);
+  if (fault)
+    return { message, account, details: [fault], fix: 'correct the call in the program: no permission mends it' };
   const verbs = isInformer ? ['list', 'watch'] : [request.verb];
   const requests = verbs.flatMap((verb) => names.map((name) => ({ ...request, verb, name: name || undefined })));
   const uses = account ? usesOf(refusal, account, surroundings) : [];
@@ -95,21 +126,24 @@ function diagnose(refusal: Refusal, names: readonly string[], surroundings: Surr
     ? 'mend the binding to the missing role first; if the call is still refused, declare it'
     : 'declare the call, then render and sync the roles';
   const advice = adviseOnAccess({ user, account, requests, uses, fix }, surroundings);
-  const scope = request.namespace === undefined ? 'cluster-wide' : `in namespace ${request.namespace}`;
-  const what = request.url ?? `${formatRequestResource(request)} ${scope}`;
   return {
     ...advice,
-    message: `${account ? formatAccount(account) : `user "${user}"`} may not ${request.verb} ${what}`,
+    message,
     details: [...(isInformer ? ['an informer lists, then watches, so it needs both'] : []), ...(advice.details ?? [])],
   };
 }
 
 /** A log shows only a behaviour's first refusal, so the calls that would be refused next are declared with it. */
-function usesOf({ request, isInformer, lock }: Refusal, account: Account, surroundings: Surroundings): Use[] {
+function usesOf(
+  { request, isInformer, lock, isAuthenticating }: Refusal,
+  account: Account,
+  surroundings: Surroundings,
+): Use[] {
   const { verb, resource, namespace } = request;
   if (lock !== undefined && namespace !== undefined) {
     return [{ does: 'electLeader', names: [lock], ...(namespace !== account.namespace && { scope: [namespace] }) }];
   }
+  if (isAuthenticating) return [{ does: 'authenticateClients' }];
   const isRecorder = resource === 'events' && (verb === 'create' || verb === 'patch');
   const verbs = isInformer ? ['list', 'watch'] : isRecorder ? ['create', 'patch'] : [verb];
   const requests = verbs.map((one) => ({ ...request, verb: one }));

@@ -6,6 +6,7 @@ import { ownerReference } from './owner-reference';
 import { podSecurity } from './pod-security';
 import { scc } from './scc';
 import { selinux } from './selinux';
+import { terminatingNamespace } from './terminating-namespace';
 import { validation } from './validation';
 
 /** On one line, a missing role comes before the refusal that it causes. */
@@ -18,4 +19,5 @@ export const RECOGNISERS: readonly Recogniser[] = [
   scc,
   selinux,
   validation,
+  terminatingNamespace,
 ];
