@@ -68,3 +68,12 @@ test('a terminating namespace leads to its manifest and to audit', async () => {
 test('tabs in a quoted line are printed as spaces', async () => {
   expect(describeLogExplanation(await explain('ERROR\taccess denied'))).toContain('  line 1: ERROR access denied');
 });
+
+test('a call that is declared already gets no second declaration', async () => {
+  const finding = await onlyFinding(
+    refusal('delete', 'pods', '', 'demo'),
+    'apiVersion: v1\nkind: ServiceAccount\nmetadata: { name: manager, namespace: demo }',
+    'usage: 1\naccounts: [{ serviceAccount: demo/manager, uses: [{ does: createWithStatus, resource: pods }] }]',
+  );
+  expect(finding).toMatchObject({ uses: [], typescript: [], fix: expect.stringContaining('it is declared') });
+});

@@ -59,7 +59,7 @@ export function adviseOnAccess(shortfall: Shortfall, { index }: Surroundings): O
   if (declarations.every((place) => place !== undefined)) {
     const fix = 'it is declared, but the roles lack it: render them again, or add the rule';
     const distinct = new Map(declarations.map((place) => [place.line, place]));
-    return { ...advice, fix, places: [...distinct.values(), ...places] };
+    return { ...advice, uses: [], fix, places: [...distinct.values(), ...places] };
   }
   if (places.length > 0) return { ...advice, places };
   const absent = `the manifests neither hold nor bind ${formatAccount(account)}: check the path and --namespace`;
