@@ -1,5 +1,15 @@
 import * as kplus from 'cdk8s-plus-28';
-import { AdmissionWebhook, Controller, Job, MetricsService, NodeAgent, Operator, use, WebhookServer } from 'keelson';
+import {
+  AdmissionWebhook,
+  Bundle,
+  Controller,
+  Job,
+  MetricsService,
+  NodeAgent,
+  Operator,
+  use,
+  WebhookServer,
+} from 'keelson';
 import { image, messages, problems } from './support';
 
 const manager = (operator: Operator, props: object = {}) =>
@@ -37,6 +47,11 @@ test.each<[string, (operator: Operator) => unknown]>([
   ['"demo" is owned already', (op) => new Operator(op.node.scope!, 'other', { namespace: 'demo' })],
   ['unknown prop "clientConfig"', (op) => new AdmissionWebhook(manager(op), 'h', { ...hook, clientConfig: {} })],
   [
+    'the rule {"apiGroups":[""],"resources":["pods"]} has no "resource"',
+    (op) => new AdmissionWebhook(manager(op), 'h', { ...hook, rules: [{ apiGroups: [''], resources: ['pods'] }] }),
+  ],
+  ['rules is not a list', (op) => new AdmissionWebhook(manager(op), 'h', { ...hook, rules: hook.rules[0] })],
+  [
     'has a webhook server already',
     (op) => new WebhookServer(new AdmissionWebhook(manager(op), 'h', hook).server.workload, 'late'),
   ],
@@ -46,6 +61,15 @@ test.each<[string, (operator: Operator) => unknown]>([
   ],
 ])('%s', (message, build) => {
   expect(messages(build)).toEqual([expect.stringContaining(message)]);
+});
+
+test('a Bundle says that its operator has no version', () => {
+  const build = (op: Operator): void => {
+    const bare = new Operator(op.node.scope!, 'bare', { namespace: 'bare' });
+    manager(bare);
+    new Bundle(bare, 'bundle');
+  };
+  expect(messages(build)).toEqual(['the operator has no version']);
 });
 
 test('an image override must be an object', () => {

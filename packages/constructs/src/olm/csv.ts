@@ -138,7 +138,8 @@ export function* problemsWithRelease(bundle: Bundle, contents: Contents): Iterab
   const { version = '' } = bundle.operator;
   const { installModes, deployments } = contents;
   if (!SEMVER.test(version)) {
-    yield { message: `the operator's version is "${version}"`, fix: "give the Operator a version like '1.2.0'" };
+    const message = version ? `the operator's version is "${version}"` : 'the operator has no version';
+    yield { message, fix: "give the Operator a version like '1.2.0'" };
   }
   if (deployments.length === 0) yield { message: 'the operator has no Deployment', fix: 'add a Controller' };
   yield* problemsWithEdges(bundle.props, 'it');

@@ -8,7 +8,7 @@ import { changed } from '../changes';
 import { catalogOf } from '../catalog';
 import { addObject, type JsonObject } from '../objects';
 import type { LabelSelector, Plain } from '../pod/types';
-import { refuseUnknownProps, requireOneOf, validate } from '../problems';
+import { complain, listOf, refuseUnknownProps, requireOneOf, validate } from '../problems';
 import type { Workload } from '../workloads/workload';
 import { WebhookServer } from './webhook-server';
 
@@ -43,6 +43,7 @@ export class AdmissionWebhook extends Construct {
   /** @internal */
   readonly server: WebhookServer;
   readonly apiObject: ApiObject;
+  private readonly rules: readonly WebhookRule[];
 
   constructor(
     workload: Workload,
@@ -52,6 +53,7 @@ export class AdmissionWebhook extends Construct {
   ) {
     super(workload, id);
     this.server = WebhookServer.of(workload);
+    this.rules = listOf(this, 'rules', props.rules).filter((rule) => this.accepts(rule));
     this.apiObject = addObject(this, 'Resource', {
       apiVersion: 'admissionregistration.k8s.io/v1',
       kind: props.type === 'mutating' ? 'MutatingWebhookConfiguration' : 'ValidatingWebhookConfiguration',
@@ -63,17 +65,29 @@ export class AdmissionWebhook extends Construct {
       ...(['type', 'path', 'rules', 'name', 'failurePolicy', 'sideEffects', 'namespaceSelector'] as const),
       ...(['objectSelector', 'matchConditions', 'matchPolicy', 'timeoutSeconds', 'reinvocationPolicy'] as const),
     ]);
-    for (const rule of props.rules ?? [])
-      refuseUnknownProps(this, rule, ['resource', 'operations', 'versions', 'scope']);
     requireOneOf(this, 'type', props.type, ['mutating', 'validating']);
     validate(this, () => this.problems());
     changed(this);
   }
 
+  /** A rule pasted from a manifest or a CSV has no `resource`. */
+  private accepts(rule: WebhookRule): boolean {
+    if (rule.resource === undefined) {
+      complain(this, {
+        message: `the rule ${JSON.stringify(rule)} has no "resource"`,
+        fix: "write a rule for each resource, like { resource: 'deployments.apps', operations: ['CREATE'] }; a Crd will do too",
+      });
+      return false;
+    }
+    refuseUnknownProps(this, rule, ['resource', 'operations', 'versions', 'scope']);
+    return true;
+  }
+
   private webhook(): JsonObject {
-    const { type, path, rules = [], failurePolicy = 'Fail', ...rest } = this.props;
+    const { type, path, rules, failurePolicy = 'Fail', ...rest } = this.props;
     const blocksPods =
-      failurePolicy === 'Fail' && rules.some(({ resource }) => /^(pods|\*(\.\*)?)$/.test(resourceNameOf(resource)));
+      failurePolicy === 'Fail' &&
+      this.rules.some(({ resource }) => /^(pods|\*(\.\*)?)$/.test(resourceNameOf(resource)));
     const spared = [...new Set(['kube-system', this.server.workload.namespace])];
     const sparing = { matchExpressions: [{ key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: spared }] };
     return {
@@ -84,7 +98,7 @@ export class AdmissionWebhook extends Construct {
       ...(blocksPods && { namespaceSelector: sparing }),
       ...rest,
       clientConfig: this.server.clientConfig(path),
-      rules: rules.map((rule) => this.ruleOf(rule)),
+      rules: this.rules.map((rule) => this.ruleOf(rule)),
     };
   }
 
@@ -102,7 +116,7 @@ export class AdmissionWebhook extends Construct {
     const { path, rules = [] } = this.props;
     if (!path?.startsWith('/')) yield { message: `path is ${JSON.stringify(path)}`, fix: 'start it with a slash' };
     if (rules.length === 0) yield { message: 'it has no rules, so it would never be called', fix: 'add one' };
-    for (const name of rules.map(({ resource }) => resourceNameOf(resource).replace(/\/.*/, ''))) {
+    for (const name of this.rules.map(({ resource }) => resourceNameOf(resource).replace(/\/.*/, ''))) {
       const { group, plural } = parseResourceName(name);
       if (name.includes('*') || catalogOf(this).resource(group, plural)) continue;
       yield* problemsWithUse({ does: 'get', resource: name }, catalogOf(this));
