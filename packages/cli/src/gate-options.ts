@@ -13,7 +13,12 @@ export function addInputOptions(command: Command): Command {
     .option('--pod-security <level[:v1.N]>', 'privileged, baseline or restricted; overrides namespace labels', once)
     .option('--selinux-label <path=label>', 'the label that a host path has on the nodes; may be repeated', repeated)
     .addOption(configOption())
-    .option('--crds <path>', 'CRDs that are installed apart from the input; may be repeated', repeated);
+    .addOption(crdsOption());
+}
+
+export function crdsOption(): Option {
+  const description = 'CRDs that are installed apart from the input; may be repeated';
+  return new Option('--crds <path>', description).argParser(repeated);
 }
 
 export function repeated(value: string, earlier: readonly string[] = []): string[] {

@@ -75,3 +75,55 @@ test('every fault of a configuration is named', () => {
   box.write({ 'keelson.config.yaml': 'version: 2\nouts: x\napps: 3\n' });
   expect(box.run('synth')).toMatchObject(outcome(2, { stderr: /version is 2.*apps is 3.*did you mean "out"/s }));
 });
+
+test('what is unchecked takes one line a variant, until it is asked for or fails the run', () => {
+  const custom = (kind: string): string => `apiVersion: example.com/v1\nkind: ${kind}\nmetadata: { name: a }\n`;
+  box.app('one', { 'manifests/a.yaml': custom('Widget'), 'manifests/b.yaml': custom('Gadget') });
+  const stderr = 'one/plain: 2 unchecked (schema/invalid); see synth --show-unchecked\n';
+  expect(box.run('synth')).toMatchObject({ status: 0, stderr });
+  const detail = { stderr: /no schema for Widget.*a\.yaml.*no schema for Gadget/s };
+  expect(box.run('synth --show-unchecked')).toMatchObject(outcome(0, detail));
+  expect(box.run('synth --fail-on unchecked')).toMatchObject(outcome(1, detail));
+});
+
+test('synth takes the --crds that its messages ask for', () => {
+  box.app('one', { 'manifests/a.yaml': 'apiVersion: example.com/v1\nkind: Widget\nmetadata: { name: a }\nspek: 1\n' });
+  box.write({
+    'crd.yaml': `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: { name: widgets.example.com }
+spec:
+  group: example.com
+  scope: Cluster
+  names: { kind: Widget, plural: widgets }
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema: { openAPIV3Schema: { type: object, properties: { spek: { type: string } } } }
+`,
+  });
+  expect(box.run('synth --crds crd.yaml')).toMatchObject(outcome(1, { stderr: /expected a string.*Widget a, spek/s }));
+});
+
+test('check holds each written variant against its own usage file, unless --usage names another', () => {
+  const files = { 'manifests/rbac.yaml': rbac('list, watch'), 'usage.yaml': USAGE };
+  box.app('one', files);
+  box.app('two', { 'manifests/rbac.yaml': rbac('get'), 'usage.yaml': USAGE.replace('watch', 'get') });
+  expect(box.run('synth')).toMatchObject(outcome(0));
+  const clean = box.run('check snapshots');
+  expect(clean.status).toBe(0);
+  expect(clean.stdout).not.toContain('not used');
+
+  box.write({
+    'snapshots/one/plain/manifests/rbac.yaml': rbac('list'),
+    'none.yaml': 'usage: 1\naccounts: []\n',
+    'keelson.config.yaml': 'version: 1\nusage: none.yaml\n',
+  });
+  const { findings } = JSON.parse(box.run('check snapshots --only rbac/missing-permission --format json').stdout);
+  expect(findings).toMatchObject([{ file: expect.stringContaining('snapshots/one/plain/') }]);
+  expect(box.run('check snapshots --usage none.yaml')).toMatchObject(outcome(0));
+
+  box.write({ 'snapshots/two/plain/usage.yaml': 'usage: 1\naccounts: 3\n' });
+  expect(box.run('check snapshots')).toMatchObject(outcome(2, { stderr: 'snapshots/two/plain/usage.yaml' }));
+});

@@ -11,6 +11,8 @@ export interface IndexOptions extends Partial<Settings> {
   readonly crds?: readonly InputDocument[];
   /** Laid over those of the target, whichever that is. */
   readonly selinuxLabels?: Target['selinuxLabels'];
+  /** By the folder of a variant, which then takes this in place of `usage`. */
+  readonly variantUsage?: ReadonlyMap<string | undefined, Usage | undefined>;
 }
 
 /** An index for each part of the input that is installed on its own. */
@@ -25,14 +27,15 @@ export function unitIndexer(
   units: readonly Unit[],
   options: IndexOptions,
 ): (unit: Unit, overrides?: IndexOptions, previous?: Index) => Index {
-  const hasPlainInstall = units.some((unit) => !unit.bundle && unit.documents.length > 0);
+  const plain = units.filter((unit) => !unit.bundle && unit.documents.length > 0);
+  const plainFolders = new Set(plain.map(({ variantFolder }) => variantFolder));
+  const usageOf = (unit: Unit): Usage | undefined =>
+    options.variantUsage?.has(unit.variantFolder)
+      ? usageFor(unit, plainFolders.has(unit.variantFolder), { usage: options.variantUsage.get(unit.variantFolder) })
+      : usageFor(unit, plain.length > 0, options);
   return (unit, overrides, previous) => {
     const target = options.target ?? (unit.variant === undefined ? undefined : targetOfVariant(unit.variant));
-    return indexOfUnit(
-      unit,
-      { ...options, target, usage: usageFor(unit, hasPlainInstall, options), ...overrides },
-      previous,
-    );
+    return indexOfUnit(unit, { ...options, target, usage: usageOf(unit), ...overrides }, previous);
   };
 }
 

@@ -18,6 +18,8 @@ export interface Unit {
   readonly bundle?: Bundle;
   /** The name of the variant, for a folder that `synth` wrote. */
   readonly variant?: string;
+  /** That folder. */
+  readonly variantFolder?: string;
 }
 
 /** Beside a `bundle/`: what is applied before it, and so is judged with it. */
@@ -28,15 +30,21 @@ export function isInBundle({ root }: Bundle, file: string): boolean {
   return dirname(file) === root || dirname(dirname(file)) === root;
 }
 
+/** The folders that `synth` wrote, known by their ledgers. */
+export function variantFoldersIn(files: readonly InputFile[]): string[] {
+  return files.filter(({ named, path }) => !named && basename(path) === LEDGER_FILE).map(({ path }) => dirname(path));
+}
+
 /** Splits off each bundle and each variant that `synth` wrote. What is left is one unit. */
 export function unitsOf({ documents, files }: Pick<Input, 'documents' | 'files'>): Unit[] {
   const walked = files.filter((file) => !file.named);
-  const variants = walked.filter(({ path }) => basename(path) === LEDGER_FILE).map(({ path }) => dirname(path));
   const roots = new Map<string, Unit>();
-  for (const root of variants) roots.set(root, { documents: [], files: [], variant: basename(root) });
+  for (const root of variantFoldersIn(files)) {
+    roots.set(root, { documents: [], files: [], variant: basename(root), variantFolder: root });
+  }
   for (const bundle of bundlesIn(documents, walked)) {
-    const variant = roots.get(dirname(bundle.root))?.variant;
-    const unit = { documents: [], files: [], bundle, variant };
+    const { variant, variantFolder } = roots.get(dirname(bundle.root)) ?? {};
+    const unit = { documents: [], files: [], bundle, variant, variantFolder };
     roots.set(bundle.root, unit);
     if (basename(bundle.root) === 'bundle') roots.set(join(dirname(bundle.root), PREREQUISITES), unit);
   }

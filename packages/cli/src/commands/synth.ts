@@ -2,14 +2,15 @@ import { resolve } from 'node:path';
 import type { FolderPlan, GateFlags, Report, Synthesis } from '@keelson/engine';
 import { type Command, Option } from 'commander';
 import { action, EXIT, type ExitCode } from '../exit';
-import { addVerdictOptions } from '../gate-options';
+import { addVerdictOptions, crdsOption } from '../gate-options';
 import { configOption, contextOption, examples, once } from '../options';
 
-interface SynthFlags extends Pick<GateFlags, 'config' | 'baseline' | 'writeBaseline' | 'failOn'> {
+interface SynthFlags extends Pick<GateFlags, 'config' | 'crds' | 'baseline' | 'writeBaseline' | 'failOn'> {
   readonly variant?: string;
   readonly out?: string;
   readonly check?: boolean;
   readonly stdout?: boolean;
+  readonly showUnchecked?: boolean;
   readonly context?: Readonly<Record<string, string>>;
 }
 
@@ -22,8 +23,10 @@ export function addSynth(program: Command): void {
     .option('--out <folder>', 'where to write (default: "out" in the configuration, or snapshots)', once)
     .option('--check', 'write nothing, and fail if the output differs')
     .addOption(new Option('--stdout', "print one variant's manifests, and write nothing").conflicts(['check', 'out']))
+    .option('--show-unchecked', 'give the reason and place of each thing that could not be judged')
     .addOption(contextOption())
     .addOption(configOption())
+    .addOption(crdsOption())
     .addHelpText(
       'after',
       examples(
@@ -53,7 +56,7 @@ export async function runSynth(apps: string[], flags: SynthFlags): Promise<ExitC
     withProgress(process.stderr, (onStep) => engine.synthesize({ ...gate, project }, selection, onStep)),
   );
   const stream = flags.stdout ? engine.manifestStream(results) : undefined;
-  await printReports({ results, overall });
+  await printReports({ results, overall }, flags.showUnchecked === true || gate.failOn.includes('unchecked'));
   const verdict = exitCodeOf(gate, [...results.map(({ report }) => report), overall]);
   if (verdict !== EXIT.passed) {
     if (writes) printLines(process.stderr, ['nothing was written']);
@@ -82,17 +85,24 @@ export async function runSynth(apps: string[], flags: SynthFlags): Promise<ExitC
   return differences.length === 0 ? EXIT.passed : EXIT.found;
 }
 
-async function printReports({ results, overall }: Synthesis): Promise<void> {
+async function printReports({ results, overall }: Synthesis, showsUnchecked: boolean): Promise<void> {
   const { FORMATTERS } = await import('@keelson/engine');
   const { hasColour, printLines, printProblems } = await import('../print');
   for (const { set, report } of results) {
-    if ([report.findings, report.unchecked, report.notes, report.problems].every((items) => items.length === 0))
-      continue;
-    printLines(process.stderr, [`${set.name}:`]);
-    process.stderr.write(FORMATTERS.full(report, { colour: hasColour(process.stderr), textOf: set.textOf }));
+    const shown = showsUnchecked ? report : { ...report, unchecked: [] };
+    const folded = showsUnchecked || report.unchecked.length === 0 ? '' : ` ${foldUnchecked(report)}`;
+    const hasDetail = [shown.findings, shown.unchecked, shown.notes, shown.problems].some((items) => items.length > 0);
+    if (hasDetail || folded) printLines(process.stderr, [`${set.name}:${folded}`]);
+    if (!hasDetail) continue;
+    process.stderr.write(FORMATTERS.full(shown, { colour: hasColour(process.stderr), textOf: set.textOf }));
     printProblems(report.problems);
   }
   printLines(process.stderr, linesOf(overall));
+}
+
+function foldUnchecked({ unchecked, summary }: Report): string {
+  const rules = [...new Set(unchecked.map(({ rule }) => rule))].join(', ');
+  return `${summary.unchecked} unchecked (${rules}); see synth --show-unchecked`;
 }
 
 /** It counts no objects or files, so it is shown without a summary. */

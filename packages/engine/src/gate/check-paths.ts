@@ -17,6 +17,6 @@ export async function checkPaths(
   flags: GateFlags,
 ): Promise<CheckedPaths> {
   const gate = await openGate(builtIn, flags);
-  const set = setOfPaths(paths, { ...gate.options, ...gate.pathOptions });
+  const set = setOfPaths(paths, { ...gate.options, ...gate.pathOptions, findsVariantUsage: flags.usage === undefined });
   return { gate, set, report: settleReport(gate, checkSet(set, gate.rules)) };
 }

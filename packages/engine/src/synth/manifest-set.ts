@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { parseUsage, type Usage } from '@keelson/access';
 import { decodeText, isInputError, type Problem, readFileBytes, readTextFile, type Rendering } from '@keelson/kube';
 import type { IndexOptions } from '../build-index';
@@ -7,6 +7,7 @@ import { check } from '../check';
 import { type Input, readInput, readTexts } from '../input';
 import type { Report } from '../report';
 import type { Rule } from '../rule';
+import { variantFoldersIn } from '../units';
 
 const USAGE_FILE = 'usage.yaml';
 const STDIN = '<stdin>';
@@ -22,11 +23,13 @@ export interface ManifestSet {
   readonly textOf: (file: string) => string | undefined;
 }
 
-export interface PathOptions extends Omit<IndexOptions, 'usage' | 'mode'> {
+export interface PathOptions extends Omit<IndexOptions, 'usage' | 'variantUsage' | 'mode'> {
   /** The path of the usage file. */
   readonly usage?: string;
   /** Without `usage`, whether to take the usage.yaml among the paths. */
   readonly findsUsage?: boolean;
+  /** Whether each variant that `synth` wrote takes its own usage.yaml, which leaves `usage` for the rest. */
+  readonly findsVariantUsage?: boolean;
 }
 
 export function isManifestFile({ path }: { readonly path: string }): boolean {
@@ -60,10 +63,20 @@ export function setOfRendering(rendering: Rendering, folder = `${rendering.app}/
 }
 
 /** Reads files, folders and `-`. What is broken, the usage file included, is among the input's problems. */
-export function setOfPaths(paths: readonly string[], { findsUsage, ...options }: PathOptions = {}): ManifestSet {
+export function setOfPaths(
+  paths: readonly string[],
+  { findsUsage, findsVariantUsage, ...options }: PathOptions = {},
+): ManifestSet {
   let piped: Uint8Array | undefined;
   const input = readInput(paths, { stdin: () => (piped = readFileBytes(0, STDIN)) });
-  const found = input.files.filter((file) => basename(file.path) === USAGE_FILE && file.objects === 0);
+  const usageFiles = input.files.filter((file) => basename(file.path) === USAGE_FILE && file.objects === 0);
+  const variants = new Set(findsVariantUsage ? variantFoldersIn(input.files) : []);
+  const variantUsage = new Map(
+    usageFiles
+      .filter(({ path }) => variants.has(dirname(path)))
+      .map(({ path }) => [dirname(path), readUsage(path, readTextFile, input.problems)]),
+  );
+  const found = usageFiles.filter(({ path }) => !variantUsage.has(dirname(path)));
   const notes: string[] = [];
   let file = options.usage;
   if (file === undefined && found.length > 0) {
@@ -80,7 +93,7 @@ export function setOfPaths(paths: readonly string[], { findsUsage, ...options }:
       return undefined;
     }
   };
-  return { name: paths.join(', '), input, options: { ...options, usage }, notes, textOf };
+  return { name: paths.join(', '), input, options: { ...options, usage, variantUsage }, notes, textOf };
 }
 
 function readUsage(file: string, read: (file: string) => string, problems: Problem[]): Usage | undefined {
