@@ -17,15 +17,17 @@ const LAYERS = {
   'policies/all': ['engine', 'policy-*'],
   'packages/testing': [...CHECKER, 'policy-*'],
   'packages/cli': [...CHECKER, 'policy-*', 'testing', 'evidence'],
-  'apps/*': ['app-*'],
+  'apps/*': [],
 };
 const USES_CDK8S = ['packages/constructs', 'apps/*'];
 
 function layer([folder, allowed]) {
   const patterns = [
     { group: ['@keelson/*', ...allowed.map((name) => `!@keelson/${name}`)], message: 'See docs/architecture.md.' },
-    { regex: '^(\\.\\./)+([\\w-]+/)+src(/|$)', message: 'Import another package by its name.' },
   ];
+  // Apps import each other by path, as they do in a user's repository, which has no workspaces.
+  const siblings = folder === 'apps/*' ? '(packages|policies)/[\\w-]+/' : '([\\w-]+/)+';
+  patterns.push({ regex: `^(\\.\\./)+${siblings}src(/|$)`, message: 'Import another package by its name.' });
   if (!USES_CDK8S.includes(folder)) {
     patterns.push({ regex: '^(cdk8s|constructs$|keelson$)', message: 'The checker works without cdk8s.' });
   }

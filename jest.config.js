@@ -10,7 +10,6 @@ module.exports = {
     '^keelson$': '<rootDir>/src/index.ts',
     '^keelson/(\\w+)$': '<rootDir>/src/$1.ts',
     '^@keelson/policy-(.+)$': '<rootDir>/policies/$1/src/index.ts',
-    '^@keelson/app-(.+)$': '<rootDir>/apps/$1/src/index.ts',
     '^@keelson/(.+)$': '<rootDir>/packages/$1/src/index.ts',
   },
 };

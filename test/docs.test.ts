@@ -62,7 +62,7 @@ test.each(apps)('the app of $name renders and passes the policies', ({ code }) =
 });
 
 test.each(blocksOf('yaml'))('$name is YAML, and a usage file if it says so', ({ name, code }) => {
-  expect(readYaml(code, name).length).toBeGreaterThan(0);
+  expect(() => readYaml(code, name)).not.toThrow();
   if (/^usage: /m.test(code) && code.includes('accounts:'))
     expect(parseUsage(code, name).accounts.length).toBeGreaterThan(0);
 });

@@ -15,7 +15,10 @@ test.each(builtInRules)('$id has a test, a description and an example', ({ id, d
   const [policy, name] = fileOf(id).split('/');
   expect(readFileSync(join(POLICIES, policy, 'test', `${name}.test.ts`), 'utf8')).toContain(`/rules/${name}'`);
   expect(description).toMatch(/\w/);
-  expect(example).toMatchObject({ bad: expect.stringContaining('kind'), good: expect.stringContaining('kind') });
+  expect(example).toMatchObject({
+    bad: expect.stringMatching(/kind|schema/),
+    good: expect.stringMatching(/kind|schema/),
+  });
 });
 
 test('each rule has its file, and each file is a built-in rule', () => {

@@ -38,14 +38,13 @@ test.each([
 testRule(
   { ...bundleSize, example: undefined },
   {
-    valid: [
-      { name: 'a small bundle', yaml: bundle(), unchecked: 0 },
+    valid: [{ name: 'a small bundle', yaml: bundle(), unchecked: 0 }],
+    invalid: [
       {
-        name: 'a large text that is not on disk, as unchecked',
+        name: 'a large bundle that is not on disk yet',
         yaml: described(noise(800_000)),
-        unchecked: 1,
+        expect: [{ message: 'size' }],
       },
     ],
-    invalid: [],
   },
 );

@@ -1,10 +1,10 @@
 import type { RULE_FORMATTERS } from '@keelson/engine';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { action, EXIT, type ExitCode } from '../exit';
-import { configOption, examples, nonEmpty } from '../options';
+import { configOption, examples, formatOption, nonEmpty } from '../options';
 
 interface RulesFlags {
-  readonly format: keyof typeof RULE_FORMATTERS;
+  readonly format?: keyof typeof RULE_FORMATTERS;
   readonly config?: string;
 }
 
@@ -13,13 +13,13 @@ export function addRules(program: Command): void {
     .command('rules')
     .description('list the rules in force, or explain one')
     .argument('[id-or-prefix]', 'a rule, or the start of some ids (default: all)', nonEmpty)
-    .addOption(new Option('--format <name>', 'how to print').choices(['text', 'json', 'markdown']).default('text'))
+    .addOption(formatOption('text', 'json', 'markdown'))
     .addOption(configOption())
     .addHelpText('after', examples('keelson rules rbac/', 'keelson rules rbac/unknown-role'))
     .action(action(runRules));
 }
 
-async function runRules(wanted: string | undefined, { format, config }: RulesFlags): Promise<ExitCode> {
+async function runRules(wanted: string | undefined, { format = 'text', config }: RulesFlags): Promise<ExitCode> {
   const engine = await import('@keelson/engine');
   const { InputError } = await import('@keelson/kube');
   const { builtInRules } = await import('@keelson/policy-all');

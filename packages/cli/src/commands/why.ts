@@ -1,8 +1,8 @@
 import type { Explanation, ManifestSet } from '@keelson/engine';
 import type { Problem } from '@keelson/kube';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { action, EXIT, type ExitCode } from '../exit';
-import { examples, once } from '../options';
+import { examples, formatOption, once } from '../options';
 import { addSourceOptions, loadSets, refuseMisplaced, type SourceFlags } from '../sources';
 
 interface WhyFlags extends SourceFlags {
@@ -10,7 +10,7 @@ interface WhyFlags extends SourceFlags {
   readonly resource?: string;
   readonly in?: string;
   readonly name?: string;
-  readonly format: 'text' | 'json';
+  readonly format?: 'text' | 'json';
 }
 
 type Question = { readonly account: string } | { readonly verb: string; readonly resource: string };
@@ -25,7 +25,7 @@ export function addWhy(program: Command): void {
     .option('--resource <plural[.group][/sub]>', 'or a URL such as /metrics', once)
     .option('--in <namespace>', 'who may in this namespace (default: in any)', once)
     .option('--name <name>', 'who may on the object of this name (default: on any)', once)
-    .addOption(new Option('--format <name>', 'what to print').choices(['text', 'json']).default('text'))
+    .addOption(formatOption('text', 'json'))
     .addHelpText(
       'after',
       examples(

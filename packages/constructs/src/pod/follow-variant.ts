@@ -1,4 +1,3 @@
-import { type KubeObject, manifestOf, podOf } from '@keelson/kube';
 import type { ApiObject } from 'cdk8s';
 import { variantOf } from '../app/variant';
 import { amendPod, childOf } from '../objects';

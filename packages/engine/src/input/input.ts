@@ -13,6 +13,8 @@ export interface InputFile {
   readonly bytes: number;
   /** Given by name, rather than met in a folder. */
   readonly named: boolean;
+  /** The text of a file that is not on disk, such as one that `synth` has yet to write. */
+  readonly text?: string;
   /** A broken file has at least one problem, and may still have given objects. */
   readonly status: 'read' | 'skipped' | 'broken';
   readonly objects: number;

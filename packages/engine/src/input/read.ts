@@ -52,7 +52,8 @@ export function readTexts(files: readonly { readonly path: string; readonly cont
     if (isDataFile(path) || !/\.\w+$/.test(path)) addText(input, origin, content);
     else addSkipped(input, origin);
   }
-  return input;
+  const texts = new Map(files.map(({ path, content }) => [path, content]));
+  return { ...input, files: input.files.map((file) => ({ ...file, text: texts.get(file.path) })) };
 }
 
 /** Reads files that are not on disk, as `readInput` would if they were. */

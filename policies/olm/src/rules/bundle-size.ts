@@ -44,10 +44,10 @@ function base64Length(bytes: number): number {
   return Math.ceil(bytes / 3) * 4;
 }
 
-/** An index keeps no text, so the file is read again. */
-function packedSize({ path, bytes }: InputFile): number {
+/** An index keeps no text of a file on disk, so that is read again. */
+function packedSize({ path, bytes, text }: InputFile): number {
   const { gzipSync } = require('node:zlib') as typeof import('node:zlib');
-  const content = bytes === 0 ? Buffer.alloc(0) : readFileSync(path);
+  const content = text !== undefined || bytes === 0 ? Buffer.from(text ?? '') : readFileSync(path);
   if (content.length !== bytes) throw new Error(`${path} is not the file that was read`);
   return base64Length(gzipSync(content).length);
 }
