@@ -91,5 +91,7 @@ function fieldBelow(top: Field, path: Path): Field {
 
 function childOf(value: unknown, key: string | number): unknown {
   if (typeof key === 'number') return Array.isArray(value) ? value[key] : undefined;
-  return isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  if (!isRecord(value)) return undefined;
+  const child = value[key];
+  return child !== undefined && Object.hasOwn(value, key) ? child : undefined;
 }
