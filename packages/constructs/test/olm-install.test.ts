@@ -71,7 +71,15 @@ test('resources depend on the Subscription, and it on its group', () => {
     expect(waiting).toHaveLength(3);
     expect(operator.subscription.node.dependencies[0]).toBe(operator.operatorGroup);
   });
-  expect(one(rendering, 'Widget', 'first')).toEqual({ ...widget, metadata: { name: 'first', namespace: 'tools' } });
+  // The group is in wave 0, and the Subscription in 1.
+  const annotations = {
+    'argocd.argoproj.io/sync-options': 'SkipDryRunOnMissingResource=true',
+    'argocd.argoproj.io/sync-wave': '2',
+  };
+  expect(one(rendering, 'Widget', 'first')).toEqual({
+    ...widget,
+    metadata: { name: 'first', namespace: 'tools', annotations },
+  });
   expect(placesOf(rendering, 'Gear')).toEqual(['/first']);
 });
 
