@@ -43,6 +43,8 @@ afterAll(() => server?.stop());
 describe('the live packageserver CSV', () => {
   const csv = parse(readFileSync(packageserver('bundle/manifests/packageserver.clusterserviceversion.yaml'), 'utf8'));
   csv.metadata.namespace = NAMESPACE;
+  // OLM writes these once the CSV has joined a group.
+  csv.metadata.annotations['olm.operatorGroup'] = 'olm-operators';
   csv.status = { phase: 'Succeeded', reason: 'InstallSucceeded' };
   const { spec } = csv.spec.install.spec.deployments[0];
   const exported = (...more: string[]): Promise<string> =>

@@ -15,13 +15,6 @@ const userOf = ({ namespace, name }: { namespace: string; name: string }) =>
 
 let server: ControlPlane;
 
-beforeAll(async () => {
-  server = await startControlPlane();
-  await server.apply(standInCrd('cert-manager.io', 'Certificate'));
-  await server.apply(standInCrd('cert-manager.io', 'Issuer'));
-});
-afterAll(() => server?.stop());
-
 async function allowed(account: AccountUsage, request: any): Promise<boolean> {
   const [resource, subresource] = request.resource.split('/');
   const attributes = request.url
@@ -53,6 +46,14 @@ test('there are snapshots to prove', () => {
 });
 
 describe.each(variants)('%s', (variant) => {
+  // A server each, because the check of owner references learns of a later CRD only after half a minute.
+  beforeAll(async () => {
+    server = await startControlPlane();
+    await server.apply(standInCrd('cert-manager.io', 'Certificate'));
+    await server.apply(standInCrd('cert-manager.io', 'Issuer'));
+  });
+  afterAll(() => server?.stop());
+
   const folders = ['manifests', 'operands'].map((name) => join(snapshots, variant, name)).filter(existsSync);
   const index = buildIndex(readInput(folders).documents, { target: parseTarget('kubernetes@1.34') });
   const operands = index.manifests.filter(({ source }) => source.file.includes('/operands/'));
@@ -66,7 +67,8 @@ describe.each(variants)('%s', (variant) => {
     test("the manager's account can create, update and delete its operands, roles included", async () => {
       const [namespace, name] = accounts.find((account) => account.managedBy)!.managedBy!.split('/');
       const as = userOf({ namespace, name });
-      const owner = index.catalog.resources.find((resource) => resource.crd && !resource.namespaced)!;
+      const owning = accounts.find((account) => account.name === name)!.uses.find(({ does }) => does === 'setOwner')!;
+      const owner = index.catalog.resources.find(({ plural, group }) => `${plural}.${group}` === owning.owner)!;
       const apiVersion = `${owner.group}/${owner.versions[0]}`;
       const ownerReferences = [{ apiVersion, kind: owner.kind, name: 'x', uid: 'x', blockOwnerDeletion: true }];
       const urlOf = ({ group, kind, apiVersion, namespace }: Manifest) =>
