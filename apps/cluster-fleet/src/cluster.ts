@@ -1,4 +1,4 @@
-import { ApiObject } from 'cdk8s';
+import { ApiObject, JsonPatch } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { Namespace } from 'keelson';
 import type { Site } from './inventory';
@@ -14,25 +14,27 @@ export function addCluster(scope: Construct, { name, baseDomain, bmcAddress, boo
   const namespace = new Namespace(scope, name, {
     annotations: { 'open-cluster-management.io/retain-namespace': '', ...PROTECTED },
   });
-  new ApiObject(namespace, 'ClusterInstance', {
+  const instance = new ApiObject(namespace, 'ClusterInstance', {
     apiVersion: 'siteconfig.open-cluster-management.io/v1alpha1',
     kind: 'ClusterInstance',
     metadata: { name, namespace: name, annotations: PROTECTED },
-    spec: {
-      clusterName: name,
-      baseDomain,
-      clusterImageSetNameRef: IMAGE_SET,
-      pullSecretRef: { name: 'pull-secret' },
-      templateRefs: [{ name: 'ibi-cluster-templates-v1', namespace: TEMPLATES_NAMESPACE }],
-      nodes: [
-        {
-          hostName: name,
-          bmcAddress,
-          bmcCredentialsName: { name: 'bmc-credentials' },
-          bootMACAddress,
-          templateRefs: [{ name: 'ibi-node-templates-v1', namespace: TEMPLATES_NAMESPACE }],
-        },
-      ],
-    },
   });
+  const spec = {
+    clusterName: name,
+    baseDomain,
+    clusterImageSetNameRef: IMAGE_SET,
+    pullSecretRef: { name: 'pull-secret' },
+    templateRefs: [{ name: 'ibi-cluster-templates-v1', namespace: TEMPLATES_NAMESPACE }],
+    nodes: [
+      {
+        hostName: name,
+        bmcAddress,
+        bmcCredentialsName: { name: 'bmc-credentials' },
+        bootMACAddress,
+        templateRefs: [{ name: 'ibi-node-templates-v1', namespace: TEMPLATES_NAMESPACE }],
+      },
+    ],
+  };
+  // As a patch, plain data skips cdk8s's search for tokens, which adds up over thousands of clusters.
+  instance.addJsonPatch(JsonPatch.add('/spec', spec));
 }
