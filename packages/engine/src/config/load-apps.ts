@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import {
   compareText,
   InputError,
@@ -21,12 +21,22 @@ export interface LoadedApps {
   readonly problems: readonly Problem[];
 }
 
-/** Loads every app that the configuration lists. One that is broken does not hide the faults of the rest. */
-export async function loadApps(project: Project): Promise<LoadedApps> {
+/**
+ * Loads every app that the configuration lists, or only those `wanted` if each is in a folder of its name. One that is
+ * broken does not hide the faults of the rest.
+ */
+export async function loadApps(project: Project, wanted: readonly string[] = []): Promise<LoadedApps> {
+  const paths = findApps(project);
+  const likely = await loadEach(paths.filter((path) => wanted.includes(basename(path))));
+  const isEnough = wanted.length > 0 && wanted.every((name) => likely.apps.some((app) => app.name === name));
+  return isEnough ? likely : loadEach(paths);
+}
+
+async function loadEach(paths: readonly string[]): Promise<LoadedApps> {
   const apps: RenderableApp[] = [];
   const problems: Problem[] = [];
   const places = new Map<string, string>();
-  for (const path of findApps(project)) {
+  for (const path of paths) {
     const where = shownPath(path);
     try {
       const app = await loadApp(path);

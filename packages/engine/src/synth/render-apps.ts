@@ -29,8 +29,8 @@ export async function tryRenderingApps(
   onStep?: OnStep,
 ): Promise<{ renderings: Rendering[]; problems: Problem[] }> {
   onStep?.('loading the apps');
-  const loaded = await loadApps(project);
   const named = selection.apps ?? [];
+  const loaded = await loadApps(project, named);
   const apps = loaded.apps.filter((app) => named.length === 0 || named.includes(app.name));
   const unknown = named.filter((name) => !apps.some((app) => app.name === name));
   const known = loaded.apps.map((app) => app.name);
