@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { kindDefinedBy } from '@keelson/admission';
 import {
   type ApiCatalog,
   InputError,
@@ -69,9 +70,7 @@ export function describeSynced(objects: readonly KubeObject[], catalog: ApiCatal
 /** The kinds that neither the target nor these objects define. Argo CD's own are there by the time that it syncs. */
 export function apisFromElsewhere(manifests: readonly Manifest[], catalog: ApiCatalog): Set<string> {
   const kinds = new Map(manifests.map((manifest) => [manifest.groupKind, manifest]));
-  for (const crd of manifests.filter(({ kind }) => kind === 'CustomResourceDefinition')) {
-    kinds.delete(`${crd.get('spec', 'names', 'kind').string}.${crd.get('spec', 'group').string}`);
-  }
+  for (const defined of manifests.flatMap((manifest) => kindDefinedBy(manifest) ?? [])) kinds.delete(defined);
   const isThere = ({ group, kind }: Manifest): boolean =>
     catalog.isServed(group, kind) || (group === 'argoproj.io' && ARGO_KINDS.includes(kind));
   return new Set([...kinds].flatMap(([groupKind, manifest]) => (isThere(manifest) ? [] : groupKind)));

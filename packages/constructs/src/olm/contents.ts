@@ -1,3 +1,4 @@
+import { kindDefinedBy } from '@keelson/admission';
 import {
   BUNDLE_KINDS,
   holdsPod,
@@ -65,10 +66,7 @@ export function contentsOf(bundle: Bundle): Contents {
   const objects = installed(bundle, ApiObject)
     .filter((object) => !isSaidByTheCsv(object, accounts))
     .map((object) => ({ object: jsonOf(object), construct: object.node.path }));
-  const owned = objects
-    .filter(({ object }) => object.kind === 'CustomResourceDefinition')
-    .map(({ object }) => manifestOf(object))
-    .map((crd) => `${crd.get('spec', 'names', 'kind').string}.${crd.get('spec', 'group').string}`);
+  const owned = objects.flatMap(({ object }) => kindDefinedBy(manifestOf(object)) ?? []);
   const runAs = objects.flatMap(({ object }) => podOf(manifestOf(object))?.serviceAccount ?? []);
   const madeByOlm = new Set([...contents.permissions.keys(), ...runAs]);
   for (const placed of objects) place(placed, contents, { bundle, owned, madeByOlm });
